@@ -1,0 +1,282 @@
+# A small home assistant. A language model wrote and labelled these sentences.
+version: "3.1"
+nlu:
+- intent: book_flight
+  examples: |
+    - fly to [Oslo](destination)
+    - book a flight from [Lisbon](origin) to [Nairobi](destination)
+    - I need a plane ticket to [New York](destination) for [Friday](date)
+    - get me on a flight to [Tokyo](destination) [tomorrow](date)
+    - are there flights from [Madrid](origin) to [Rome](destination) on [3 May](date)?
+    - I'd like to fly out of [San Francisco](origin) [next Monday](date)
+    - find flights to [Cape Town](destination) from [Dublin](origin)
+    - [Berlin](origin) to [Athens](destination) by air, please
+    - can you book me a flight?
+    - reserve a seat on a plane to [Lima](destination)
+    - I want to fly from [Chicago](origin) to [Los Angeles](destination) [this weekend](date)
+    - cheapest flight to [NYC](destination) on [Saturday](date)
+    - what flights leave [Helsinki](origin) [today](date)?
+    - book a one-way ticket from [Paris](origin) to [Buenos Aires](destination)
+    - show me [Tuesday](date)'s flights to [Seoul](destination)
+    - I have to be in [Toronto](destination) on [June 12](date), find me a flight
+    - flights from [Mumbai](origin)
+    - fly me to [Zürich](destination) from [London](origin) [next week](date)
+    - is there a direct flight from [Cairo](origin) to [Vienna](destination)?
+    - get me a plane to [Hong Kong](destination)
+    - leaving [Boston](origin) on [Thursday](date), flying to [Denver](destination)
+    - I need to book air travel
+    - look for a return flight to [Sydney](destination) for [14 August](date)
+    - book the first flight [tomorrow](date) from [Oslo](origin) to [Warsaw](destination)
+    - how can I fly to [Mexico City](destination) from [Miami](origin)?
+- intent: get_weather
+  examples: |
+    - what's the weather like?
+    - weather in [Bergen](city)
+    - will it rain in [London](city) [tomorrow](date)?
+    - how hot is it in [Cairo](city) [today](date)
+    - forecast for [Saturday](date)
+    - do I need an umbrella [today](date)?
+    - is it snowing in [Montreal](city)?
+    - give me the forecast for [San Diego](city) [this weekend](date)
+    - how cold will it get on [Monday](date)
+    - tell me the temperature in [New Delhi](city)
+    - is it going to be sunny [next week](date)?
+    - what will the weather be in [Paris](city) on [9 July](date)
+    - any storms expected in [Miami](city)?
+    - should I wear a coat
+    - [Tokyo](city) weather, please
+    - how windy is it outside?
+    - check [Friday](date)'s weather for [Rio de Janeiro](city)
+    - is it warm in [Lisbon](city) right now
+    - chance of rain on [Wednesday](date)
+    - what's it like outside in [NYC](city)?
+    - will it freeze [tomorrow](date) in [Oslo](city)
+    - how humid is [Singapore](city) [today](date)?
+    - I want the weather report
+    - is [Sunday](date) going to be cloudy in [Glasgow](city)
+    - temperature for [next Tuesday](date) in [Las Vegas](city)
+- intent: set_alarm
+  examples: |
+    - wake me up at [7 am](time)
+    - set an alarm for [6:30](time)
+    - alarm at [noon](time) [tomorrow](date)
+    - I need to get up at [5:45 am](time) on [Monday](date)
+    - please set my alarm
+    - new alarm, [8 o'clock](time)
+    - can you wake me [tomorrow](date) at [half past six](time)?
+    - put an alarm on for [9pm](time)
+    - make sure I'm awake by [7:15](time)
+    - create an alarm for [Saturday](date) at [ten](time)
+    - set a wake-up call for [4 am](time)
+    - ring the alarm at [3:20 pm](time) [today](date)
+    - get me out of bed at [six](time)
+    - add an alarm for [Friday](date)
+    - I want an alarm at [midnight](time)
+    - [6am](time) alarm please
+    - don't let me sleep past [8:30](time)
+    - schedule an alarm for [11 pm](time) on [2 March](date)
+    - wake me on [Sunday](date) at [quarter to nine](time)
+    - could you set an alarm for [seven thirty](time)
+    - alarm for [17:00](time)
+    - I have an early start, wake me at [5](time)
+    - set the alarm clock to [6:10 am](time) for [next Thursday](date)
+    - buzz me at [2 pm](time)
+    - turn on an alarm for [tomorrow](date) at [7:40](time)
+- intent: set_timer
+  examples: |
+    - set a timer for [ten minutes](duration)
+    - start a [5 minute](duration) timer
+    - timer, [30 seconds](duration)
+    - count down [two hours](duration)
+    - give me [15 minutes](duration) on the timer
+    - start a timer
+    - let me know when [45 minutes](duration) have passed
+    - I need a timer for [half an hour](duration)
+    - time [three minutes](duration) for the eggs
+    - put [20 mins](duration) on the clock
+    - begin a countdown of [90 seconds](duration)
+    - can you run a timer for [an hour](duration)?
+    - [12 minute](duration) timer please
+    - new timer for [1 hour and 10 minutes](duration)
+    - beep in [eight minutes](duration)
+    - set the kitchen timer to [25 minutes](duration)
+    - count [sixty seconds](duration) for me
+    - make a timer that lasts [4 hours](duration)
+    - tell me when [five minutes](duration) are up
+    - pasta timer, [nine minutes](duration)
+    - I'd like a countdown
+    - start counting down from [2 minutes](duration)
+    - set a [forty minute](duration) timer for the laundry
+    - time me for [one minute](duration)
+    - please add a timer of [35 minutes](duration)
+- intent: play_music
+  examples: |
+    - play some [jazz](genre)
+    - put on [Nina Simone](artist)
+    - I want to hear [the Beatles](artist)
+    - play music in the [kitchen](room)
+    - can you play something by [Bob Marley](artist)?
+    - let's have some [classical](genre) music
+    - shuffle songs by [Taylor Swift](artist)
+    - play [hip hop](genre) in the [living room](room)
+    - I'm in the mood for [blues](genre)
+    - start a [rock](genre) playlist
+    - play [Björk](artist)'s latest album
+    - music, please
+    - put some [reggae](genre) on in the [garden](room)
+    - stream [Miles Davis](artist) in the [office](room)
+    - I'd like to listen to [Adele](artist)
+    - play a song
+    - give me some [heavy metal](genre)
+    - anything by [Daft Punk](artist) will do
+    - queue up [Beyoncé](artist)
+    - find some [folk](genre) songs and play them
+    - play [Mozart](artist) in the [bedroom](room)
+    - how about a bit of [country](genre) music?
+    - turn on some [pop](genre) tunes
+    - play the best of [Queen](artist)
+    - let me hear a [soul](genre) track by [Aretha Franklin](artist)
+- intent: lights_on
+  examples: |
+    - turn on the lights
+    - switch on the [kitchen](room) light
+    - lights on in the [bedroom](room)
+    - it's too dark in here
+    - put the [hallway](room) lights on
+    - can you light up the [garage](room)?
+    - turn the [living room](room) lamp on
+    - I need some light in the [office](room)
+    - [bathroom](room) lights on, please
+    - switch the lamps on
+    - turn on the light in the [dining room](room) at [7 pm](time)
+    - let there be light
+    - could you turn the [garden](room) lights on
+    - I can't see anything in the [basement](room)
+    - power on the [attic](room) light
+    - lights on
+    - brighten the [lounge](room)
+    - please switch on all the lights
+    - turn on the [kitchen](room) and [hall](room) lights
+    - get the lights on in the [guest room](room)
+    - have the [porch](room) light come on at [6:30](time)
+    - the [study](room) is dark, turn the lamp on
+    - activate the lighting
+    - I want the [nursery](room) light on
+    - flip the lights on in the [loo](room)
+- intent: lights_off
+  examples: |
+    - turn off the lights
+    - switch off the [kitchen](room) light
+    - lights out in the [bedroom](room)
+    - it's too bright in here
+    - put the [hallway](room) lights out
+    - can you darken the [living room](room)?
+    - turn the [office](room) lamp off
+    - no more light in the [garage](room)
+    - [bathroom](room) lights off, please
+    - switch the lamps off
+    - turn off the light in the [dining room](room) at [11 pm](time)
+    - kill the lights
+    - could you turn the [garden](room) lights off
+    - I left the [basement](room) light on, switch it off
+    - cut the [attic](room) light
+    - lights off
+    - make the [lounge](room) dark
+    - please switch off all the lights
+    - turn off the [study](room) and [hall](room) lights
+    - shut off the lights in the [guest room](room)
+    - have the [porch](room) light go off at [midnight](time)
+    - nobody is in the [nursery](room), turn the lamp off
+    - deactivate the lighting
+    - I want the [cellar](room) light off
+    - flip the lights off in the [laundry room](room)
+- intent: add_to_list
+  examples: |
+    - add [milk](item) to my shopping list
+    - put [eggs](item) and [bread](item) on the list
+    - we're out of [olive oil](item)
+    - I need to buy [toothpaste](item)
+    - add [rice](item), [beans](item) and [onions](item)
+    - shopping list: [coffee](item)
+    - remember to get [washing powder](item)
+    - can you add [bananas](item) to the grocery list?
+    - we need more [toilet paper](item)
+    - note down [butter](item) for the shop
+    - add something to my list
+    - stick [dog food](item) on the shopping list
+    - [tomatoes](item) should go on the list
+    - buy [cheese](item) and [orange juice](item) [tomorrow](date)
+    - don't let me forget [batteries](item) at the store
+    - include [flour](item) in my groceries
+    - we've run out of [sugar](item)
+    - write [light bulbs](item) on my list
+    - please add [apples](item), [pears](item)
+    - update the shopping list with [peanut butter](item)
+    - pick up [shampoo](item) on [Saturday](date)
+    - I have to get [carrots](item) from the supermarket
+    - add [green tea](item) to the list, please
+    - put down [pasta](item) too
+    - the list needs [yoghurt](item) and [frozen peas](item)
+- intent: send_money
+  examples: |
+    - send [20 dollars](amount) to [Sara](person)
+    - pay [Tom](person) [$15](amount)
+    - transfer [100 euros](amount) to [Maria Lopez](person)
+    - I want to send money to [Ahmed](person)
+    - wire [£250](amount) to [my landlord](person) on [Friday](date)
+    - give [Priya](person) [ten dollars](amount)
+    - make a payment
+    - can you send [Chen](person) [40 bucks](amount)?
+    - move [€75](amount) to [Olga](person)'s account
+    - I owe [James](person) [12 pounds](amount), pay it back
+    - transfer [fifty euros](amount)
+    - send [my sister](person) [$200](amount) [tomorrow](date)
+    - pay back [Kwame](person)
+    - please transfer [$9.50](amount) to [Emily Clark](person)
+    - [30 pounds](amount) to [Noah](person), please
+    - I'd like to make a transfer to [Fatima](person)
+    - send [500 kroner](amount) to [Lars](person) [today](date)
+    - reimburse [Yuki](person) [18 dollars](amount) for lunch
+    - get [sixty dollars](amount) over to [my dad](person)
+    - schedule a payment of [$1,200](amount) to [Daniel Kim](person) for [1 April](date)
+    - could you pay [Ana](person) [five euros](amount)
+    - send some cash to [Lucas](person)
+    - put [80 euros](amount) in [Ingrid](person)'s account
+    - I need to pay [Mr Okafor](person) [£60](amount)
+    - send [$5](amount)
+- intent: greet
+  examples: |
+    - hello
+    - hi
+    - hey there
+    - good morning
+    - good evening!
+    - hi, how are you?
+    - hello again
+    - hey
+    - hiya
+    - morning!
+    - good afternoon
+    - hello, is anyone there?
+    - howdy
+    - greetings
+    - hey, what's up?
+    - nice to meet you
+    - hi assistant
+    - yo
+    - how's it going
+    - hello there, friend
+    - good to see you
+    - hi, it's me
+    - 👋
+    - hey, I'm back
+    - well hello
+- synonym: New York
+  examples: |
+    - NYC
+- synonym: living room
+  examples: |
+    - lounge
+- synonym: bathroom
+  examples: |
+    - loo

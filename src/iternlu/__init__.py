@@ -1,0 +1,45 @@
+"""Learn intents and slots from example sentences, and parse in about a millisecond."""
+
+from iternlu.api import evaluate, load, read, score, train
+from iternlu.core.data import Dataset, Example, NamedList, Slot, Synonym
+from iternlu.core.errors import (
+    DataError,
+    IterNLUError,
+    MissingExtraError,
+    ModelError,
+    SettingsError,
+    TextTooLongError,
+    TrainingError,
+)
+from iternlu.core.prediction import PredictedSlot, Prediction, RankedIntent
+from iternlu.core.progress import Progress
+from iternlu.core.version import VERSION
+from iternlu.runtime.model import Model
+from iternlu.scoring import Scores
+
+__version__ = VERSION
+__all__ = [
+    "DataError",
+    "Dataset",
+    "Example",
+    "IterNLUError",
+    "MissingExtraError",
+    "Model",
+    "ModelError",
+    "NamedList",
+    "PredictedSlot",
+    "Prediction",
+    "Progress",
+    "RankedIntent",
+    "Scores",
+    "SettingsError",
+    "Slot",
+    "Synonym",
+    "TextTooLongError",
+    "TrainingError",
+    "evaluate",
+    "load",
+    "read",
+    "score",
+    "train",
+]

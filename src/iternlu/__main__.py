@@ -1,0 +1,3 @@
+from iternlu.cli import main
+
+main()

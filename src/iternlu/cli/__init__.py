@@ -1,0 +1,44 @@
+"""The command line: a module for each command, and all printing and exiting."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from iternlu.cli import evaluate, parse, score, train
+from iternlu.cli.messages import show_error, show_log
+from iternlu.core.errors import IterNLUError
+from iternlu.core.version import VERSION
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (train.train, parse.parse, evaluate.evaluate, score.score):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"iternlu {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Learn intents and slots from example sentences."""
+
+
+def main() -> None:
+    try:
+        with show_log():
+            app(prog_name="iternlu")
+    except (IterNLUError, OSError) as error:
+        show_error(str(error))
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The types, settings and errors that every other layer shares."""

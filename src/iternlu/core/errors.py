@@ -1,0 +1,29 @@
+"""Errors that a user can put right. Each message gives the cause and the next step."""
+
+
+class IterNLUError(Exception):
+    """The base of every error that iternlu raises on purpose."""
+
+
+class DataError(IterNLUError):
+    """Examples cannot be read, trained on or scored."""
+
+
+class SettingsError(IterNLUError):
+    """A setting, preset, system or encoder is unknown or cannot be used."""
+
+
+class ModelError(IterNLUError):
+    """A model folder cannot be loaded or written."""
+
+
+class TrainingError(IterNLUError):
+    """Training could not produce a sound model."""
+
+
+class TextTooLongError(IterNLUError):
+    """A text is past the length limit."""
+
+
+class MissingExtraError(IterNLUError):
+    """The job needs packages that the light install leaves out."""

@@ -1,0 +1,33 @@
+"""Named groups of settings, laid over a system's published recipe."""
+
+from typing import Any
+
+from iternlu.core.errors import SettingsError
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {},
+    "default": {
+        "encoder": "sentence-transformers/all-MiniLM-L6-v2",
+        "freeze_embeddings": True,
+        "words": "fine",
+        "epochs": "auto",
+        "patience": 0,
+        "batch_size": "auto",
+        "learning_rate": 2e-3,
+        "encoder_learning_rate": "auto",
+        "schedule": "linear",
+        "value_swap": 0.5,
+        "word_dropout": 0.1,
+        "decoding": "viterbi",
+        "iterations": 1,
+        "hidden_size": 128,
+        "pooled_intent": True,
+        "supervise": "all",
+    },
+}
+
+
+def find_preset(name: str) -> dict[str, Any]:
+    if name not in PRESETS:
+        raise SettingsError(f"there is no preset {name!r}; use {' or '.join(sorted(PRESETS))}")
+    return PRESETS[name]

@@ -1,0 +1,86 @@
+"""The settings that every neural system takes, and how a user's choices are merged into them."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, ValidationError
+
+from iternlu.core.errors import SettingsError
+
+WORD_ENCODER = "words"
+
+Auto = Literal["auto"]
+Count = Annotated[int, Field(ge=1, le=100_000)]
+Width = Annotated[int, Field(ge=1, le=4096)]
+Share = Annotated[float, Field(ge=0, lt=1)]
+Rate = Annotated[float, Field(gt=0)]
+WordRule = Literal["fine", "spaces"]
+Decoding = Literal["viterbi", "greedy"]
+
+
+class Settings(BaseModel):
+    """A system subclasses this to add its own settings, with its paper's values as defaults."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    precision: Literal["auto", "float32"] = "auto"
+
+    encoder: str = WORD_ENCODER
+    freeze_embeddings: bool = False
+    embedding_size: Width = 128
+    glove: str = ""
+    words: WordRule = "spaces"
+
+    epochs: Count | Auto = "auto"
+    patience: NonNegativeInt = 0
+    batch_size: Count | Auto = 16
+    learning_rate: Rate = 1e-3
+    encoder_learning_rate: Rate | Auto = "auto"
+    schedule: Literal["constant", "linear"] = "constant"
+    weight_decay: NonNegativeFloat = 0.0
+    max_gradient_norm: Rate = 5.0
+
+    value_swap: Share = 0.0
+    word_dropout: Share = 0.0
+    label_smoothing: Share = 0.0
+
+    decoding: Decoding = "greedy"
+    int8: bool = True
+
+    @classmethod
+    def merge(cls, preset: Mapping[str, Any], choices: Mapping[str, Any]) -> Self:
+        """Lay the part of a preset that this system has, then the user's choices, over defaults."""
+        applicable = {key: value for key, value in preset.items() if key in cls.model_fields}
+        try:
+            return cls.model_validate({**applicable, **choices})
+        except ValidationError as error:
+            raise SettingsError(cls._explain(error)) from None
+
+    @classmethod
+    def _explain(cls, error: ValidationError) -> str:
+        problems = error.errors()
+        first = problems[0]
+        if not first["loc"]:
+            return first["msg"].removeprefix("Value error, ")
+        key = str(first["loc"][0])
+        if first["type"] == "extra_forbidden":
+            close = difflib.get_close_matches(key, cls.model_fields, n=1)
+            hint = f"did you mean {close[0]!r}?" if close else f"use {', '.join(cls.model_fields)}"
+            return f"there is no setting {key!r}; {hint}"
+        wanted = [p["msg"].removeprefix("Input should be ") for p in problems if p["loc"][0] == key]
+        return f"setting {key} cannot be {first['input']!r}; it should be {', or '.join(wanted)}"
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """The `key = value` pairs of a TOML file."""
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise SettingsError(f"{path}: {error.strerror}; check the config's path") from None
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"{path}: {error}; write UTF-8 TOML, such as epochs = 10") from None

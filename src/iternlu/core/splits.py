@@ -1,0 +1,43 @@
+"""Which part of a data set each job takes, so that test data is never trained on unasked."""
+
+import logging
+from collections import Counter
+
+from iternlu.core.data import Dataset
+from iternlu.core.errors import DataError
+
+log = logging.getLogger(__name__)
+
+
+def for_training(data: Dataset) -> tuple[Dataset, Dataset]:
+    """The training and development parts. Data with a single split is all for training."""
+    if not _has_several(data):
+        return data, Dataset(())
+    training, dev = data.only("train", None), data.only("dev")
+    if not training.examples:
+        raise DataError(f"the data has no train split ({_describe(data)}); name the part to use")
+    log.info(
+        f"The data has splits ({_describe(data)}): training on {len(training.examples):,} examples"
+        + (", and keeping dev to choose the epoch" if dev.examples else "")
+    )
+    return training, dev
+
+
+def for_scoring(data: Dataset, split: str) -> Dataset:
+    """The named split, or all the data if it has only one."""
+    if not _has_several(data):
+        return data
+    part = data.only(split)
+    if not part.examples:
+        raise DataError(f"the data has no {split} split ({_describe(data)}); name the part to use")
+    log.info(f"The data has splits ({_describe(data)}): scoring on {split}")
+    return part
+
+
+def _has_several(data: Dataset) -> bool:
+    return len({example.split for example in data.examples}) > 1
+
+
+def _describe(data: Dataset) -> str:
+    counts = Counter(example.split or "unnamed" for example in data.examples)
+    return ", ".join(f"{split} {count:,}" for split, count in counts.items())

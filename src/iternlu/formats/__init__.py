@@ -1,0 +1,1 @@
+"""Users' files to data sets. `finder.FORMATS` lists the formats, a module each."""

@@ -1,0 +1,107 @@
+"""The native format: JSON Lines, with NAME.resources.json beside NAME.jsonl."""
+
+import re
+from typing import Any
+
+from iternlu.core.data import Example, NamedList, Origin, Slot, Synonym
+from iternlu.core.errors import DataError
+from iternlu.formats.reading import DataFile, Reading
+from iternlu.formats.records import Record, load_record
+
+NAME = "JSON Lines"
+
+_FIRST_LINE = re.compile(r'\s*\{[^\n]*"text"\s*:', re.IGNORECASE)
+
+
+class _Slot(Record):
+    start: int
+    end: int
+    label: str
+    text: str | None = None
+    value: str | None = None
+    role: str | None = None
+    group: str | None = None
+    confidence: Any = None
+
+
+class _Ranked(Record):
+    intent: str
+
+
+class _Line(Record):
+    text: str
+    intent: str | None = None
+    intents: list[str] | None = None
+    slots: list[_Slot] | None = None
+    tokens: list[str] | None = None
+    split: str | None = None
+    language: str | None = None
+    ranking: list[_Ranked] | None = None
+    confidence: Any = None
+
+
+class _Synonym(Record):
+    value: str
+    texts: tuple[str, ...]
+    label: str | None = None
+
+
+class _Resources(Record):
+    synonyms: tuple[_Synonym, ...] = ()
+    lookups: dict[str, tuple[str, ...]] | None = None
+    patterns: dict[str, tuple[str, ...]] | None = None
+
+
+def recognises(file: DataFile) -> bool:
+    return file.path.suffix.lower() in (".jsonl", ".ndjson") or bool(_FIRST_LINE.match(file.text))
+
+
+def read(file: DataFile, into: Reading) -> None:
+    unknown_keys: dict[str, Origin] = {}
+    for origin, text in file.lines():
+        if text:
+            with into.at(origin):
+                line = load_record(_Line, text)
+                into.examples.append(_example(line, origin))
+                for record in (line, *(line.slots or ())):
+                    for key in record.model_extra or ():
+                        unknown_keys.setdefault(key, origin)
+    if companion := file.sibling(f"{file.path.stem}.resources.json"):
+        into.companions.add(companion.path)
+        with into.at(companion.at()):
+            resources = load_record(_Resources, companion.text)
+            _add_resources(resources, companion.at(), into)
+            unknown_keys |= dict.fromkeys(resources.model_extra or (), companion.at())
+    for key, origin in unknown_keys.items():
+        into.warn(origin, f"the key {key!r} is unknown, so it is ignored here and further on")
+
+
+def _example(line: _Line, origin: Origin) -> Example:
+    slots = []
+    for slot in line.slots or ():
+        covered = line.text[slot.start : slot.end]
+        if slot.text not in (None, covered):
+            raise DataError(
+                f"slot {slot.label!r} says {slot.text!r}, but {slot.start}-{slot.end} covers "
+                f"{covered!r}; count code points from 0, with the end exclusive"
+            )
+        value = None if slot.value == covered else slot.value
+        slots.append(Slot(slot.start, slot.end, slot.label, value, slot.role, slot.group))
+    intent: dict[str, Any] = {"intent": line.intent} if "intent" in line.model_fields_set else {}
+    return Example(
+        line.text,
+        **intent,
+        slots=slots,
+        intents=line.intents,
+        tokens=line.tokens,
+        split=line.split,
+        language=line.language,
+        guess=line.ranking[0].intent if line.ranking else None,
+        origin=origin,
+    )
+
+
+def _add_resources(resources: _Resources, origin: Origin, into: Reading) -> None:
+    into.synonyms += [Synonym(s.value, s.texts, s.label, origin) for s in resources.synonyms]
+    into.lookups += [NamedList(*named, origin) for named in (resources.lookups or {}).items()]
+    into.patterns += [NamedList(*named, origin) for named in (resources.patterns or {}).items()]

@@ -1,0 +1,99 @@
+"""What every format reads from, and what it writes into."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import chardet
+
+from iternlu.core.data import Dataset, Example, NamedList, Origin, Synonym
+from iternlu.core.errors import DataError
+
+log = logging.getLogger(__name__)
+
+MAX_FILE_BYTES = 256_000_000
+_FAULTS_SHOWN = 20
+
+
+class Fault(DataError):  # noqa: N818
+    """A data error that knows its place."""
+
+    def __init__(self, origin: Origin, message: str) -> None:
+        super().__init__(f"{origin}: {message}")
+
+
+@dataclass
+class DataFile:
+    path: Path
+    encoding: str | None = None
+
+    def at(self, line: int | None = None) -> Origin:
+        return Origin(str(self.path), line)
+
+    @cached_property
+    def text(self) -> str:
+        """The content, with every kind of line end as a line feed."""
+        try:
+            with self.path.open("rb") as file:
+                content = file.read(MAX_FILE_BYTES + 1)
+        except OSError as error:
+            raise Fault(self.at(), f"{error.strerror}; check the path") from None
+        if len(content) > MAX_FILE_BYTES:
+            raise Fault(self.at(), f"larger than the limit of {MAX_FILE_BYTES:,} bytes; split it")
+        encoding = self.encoding or chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+        if encoding is None:
+            raise Fault(self.at(), "not a text file; save it as UTF-8, without control characters")
+        if not self.encoding and not re.match("(?i)ascii|utf", encoding):
+            log.warning(f"{self.path}: not UTF-8, so read as {encoding}; --encoding names another")
+        try:
+            text = content.decode(encoding)
+        except (UnicodeError, LookupError) as error:
+            raise Fault(self.at(), f"{error}; name the file's encoding with --encoding") from None
+        return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
+
+    def lines(self) -> list[tuple[Origin, str]]:
+        """Each line, trimmed, with its place."""
+        lines = self.text.rstrip().split("\n")
+        return [(self.at(number), line.strip()) for number, line in enumerate(lines, 1)]
+
+    def sibling(self, name: str) -> "DataFile | None":
+        """The file of this name, in any letter case, in the same folder."""
+        found = [path for path in self.path.parent.iterdir() if path.name.lower() == name.lower()]
+        return DataFile(min(found), self.encoding) if found else None
+
+
+@dataclass
+class Reading:
+    """Collects content, and every fault, so that a user sees them all at once."""
+
+    examples: list[Example] = field(default_factory=list)
+    synonyms: list[Synonym] = field(default_factory=list)
+    lookups: list[NamedList] = field(default_factory=list)
+    patterns: list[NamedList] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    # Files that were read as part of another, such as the `label` beside a `seq.in`.
+    companions: set[Path] = field(default_factory=set)
+
+    def warn(self, origin: Origin, message: str) -> None:
+        log.warning(f"{origin}: {message}")
+
+    @contextmanager
+    def at(self, origin: Origin) -> Iterator[None]:
+        """Note a data error in the block as a fault at this place, and carry on after it."""
+        try:
+            yield
+        except DataError as error:
+            self.faults.append(str(error) if isinstance(error, Fault) else f"{origin}: {error}")
+
+    def finish(self) -> Dataset:
+        if self.faults:
+            hidden = len(self.faults) - _FAULTS_SHOWN
+            more = [f"and {hidden:,} more"] if hidden > 0 else []
+            raise DataError("\n".join(self.faults[:_FAULTS_SHOWN] + more))
+        return Dataset(
+            tuple(self.examples), tuple(self.synonyms), tuple(self.lookups), tuple(self.patterns)
+        )

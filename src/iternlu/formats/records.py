@@ -1,0 +1,67 @@
+"""JSON from a user's file as typed records, with plain messages where it does not fit."""
+
+import json
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from iternlu.core.errors import DataError
+
+
+class Record(BaseModel):
+    """Keys may be in any letter case, and a name may be a number. Unknown keys are kept."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _plain_keys(cls, value: Any) -> Any:
+        return (
+            {k.strip().lower(): v for k, v in value.items()} if isinstance(value, dict) else value
+        )
+
+
+RecordType = TypeVar("RecordType", bound=Record)
+
+
+def parse_json(text: str, start: int = 0) -> tuple[Any, int]:
+    """The JSON value that begins at `start`, and where it ends."""
+    try:
+        return _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if error.lineno > 1 else ""
+        cause = f"{error.msg.removesuffix(' at')} at {line}column {error.colno}"
+        raise DataError(f"not valid JSON ({cause}); check its quotes and commas") from None
+    except (RecursionError, ValueError):
+        raise DataError("JSON too deeply nested, or with too long a number; simplify it") from None
+
+
+def to_record(kind: type[RecordType], value: Any) -> RecordType:
+    try:
+        return kind.model_validate(value)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"])) or "the line"
+        if problem["type"] == "missing":
+            raise DataError(f"the key {key} is missing; add it") from None
+        wanted = "should be a JSON object" if problem["type"] == "model_type" else problem["msg"]
+        raise DataError(f"{key} {wanted.removeprefix('Input ')}; correct it") from None
+
+
+def load_record(kind: type[RecordType], text: str) -> RecordType:
+    value, end = parse_json(text, len(text) - len(text.lstrip()))
+    if rest := text[end:].strip():
+        raise DataError(f"{rest[:20]!r} follows the JSON object; remove it or give it its own line")
+    return to_record(kind, value)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise DataError(f"the key {key} is given twice; keep one")
+        found[key] = value
+    return found
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)

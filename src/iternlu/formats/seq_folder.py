@@ -1,0 +1,45 @@
+"""A folder of seq.in (words), seq.out (tags) and label (intents), a sentence a line."""
+
+from iternlu.core.data import Origin
+from iternlu.core.errors import DataError
+from iternlu.formats.reading import DataFile, Reading
+from iternlu.formats.token_tags import tagged_example
+
+NAME = "a seq.in/seq.out/label folder"
+
+_Lines = list[tuple[Origin, str]]
+
+
+def recognises(file: DataFile) -> bool:
+    return file.path.name.lower() == "seq.in"
+
+
+def read(file: DataFile, into: Reading) -> None:
+    files = {"seq.in": file} | {n: f for n in ("seq.out", "label") if (f := file.sibling(n))}
+    if len(files) == 1:
+        raise DataError("neither seq.out nor label is beside it; add one or both")
+    columns = _aligned([found.lines() for found in files.values()])
+    for cells in zip(*columns, strict=True):
+        row = {name: line for name, (_, line) in zip(files, cells, strict=True)}
+        places = {name: origin for name, (origin, _) in zip(files, cells, strict=True)}
+        if not any(row.values()):
+            continue
+        if row.get("label") == "":
+            into.warn(places["label"], "the line is blank, so its sentence has no intent")
+        with into.at(places.get("seq.out", places["seq.in"])):
+            tokens = row["seq.in"].split()
+            tags = row["seq.out"].split() if "seq.out" in row else ["O"] * len(tokens)
+            into.examples.append(tagged_example(tokens, tags, row.get("label"), places["seq.in"]))
+
+
+def _aligned(columns: list[_Lines]) -> list[_Lines]:
+    """The files line for line or, if stray blank lines make their lengths differ, without those."""
+    filled = [[cell for cell in column if cell[1]] for column in columns]
+    for candidate in (columns, filled):
+        if len({len(column) for column in candidate}) == 1:
+            return candidate
+    counts = [
+        f"{column[0][0].file} has {len(lines):,}"
+        for column, lines in zip(columns, filled, strict=True)
+    ]
+    raise DataError(f"the numbers of lines differ ({', '.join(counts)}); give each sentence one")

@@ -1,0 +1,1 @@
+"""Neural networks: shared blocks, and the systems built from them."""

@@ -1,0 +1,46 @@
+"""Windows of text as padded tensors."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import torch
+from torch import Tensor
+
+from iternlu.text.pieces import Window
+
+# The target of padding and of an unlabelled intent, which cross-entropy skips.
+IGNORED = -100
+
+
+class Batch(NamedTuple):
+    piece_ids: Tensor  # [sentences, pieces]
+    piece_mask: Tensor  # [sentences, pieces], true except on padding
+    word_pieces: Tensor  # [sentences, words]
+    word_mask: Tensor  # [sentences, words]
+
+    @classmethod
+    def of(cls, windows: Sequence[Window], device: torch.device) -> Self:
+        piece_ids = pad([window.piece_ids for window in windows], device)
+        word_pieces = pad([window.word_pieces for window in windows], device)
+        return cls(piece_ids.relu(), piece_ids >= 0, word_pieces.relu(), word_pieces >= 0)
+
+    def at_words(self, pieces: Tensor) -> Tensor:
+        """[sentences, pieces, width] → [sentences, words, width], by each word's first piece."""
+        if torch.onnx.is_in_onnx_export():
+            return pieces.index_select(1, self.word_pieces[0])
+        return pieces.gather(1, self.word_pieces[..., None].expand(-1, -1, pieces.shape[-1]))
+
+    def mean(self, pieces: Tensor) -> Tensor:
+        """[sentences, pieces, width] → [sentences, width]."""
+        weights = self.piece_mask[..., None].to(pieces.dtype)
+        return (pieces * weights).sum(1) / weights.sum(1)
+
+
+class Targets(NamedTuple):
+    intents: Tensor  # [sentences]
+    tags: Tensor  # [sentences, words]
+
+
+def pad(rows: Sequence[list[int]], device: torch.device) -> Tensor:
+    width = max(map(len, rows))
+    return torch.tensor([row + [IGNORED] * (width - len(row)) for row in rows], device=device)

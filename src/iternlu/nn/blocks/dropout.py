@@ -1,0 +1,31 @@
+"""Dropout without the cost of drawing a random number for every value."""
+
+from functools import lru_cache
+
+import torch
+from torch import Tensor, nn
+
+_STOCK = 1 << 22
+
+
+class Dropout(nn.Module):
+    """On a CPU, cuts each mask from a random place in a stock that is drawn once."""
+
+    def __init__(self, chance: float) -> None:
+        super().__init__()
+        self.chance = chance
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training or not self.chance:
+            return values
+        if not values.is_cpu or values.numel() > _STOCK // 2:
+            return nn.functional.dropout(values, self.chance)
+        start = int(torch.randint(_STOCK - values.numel(), ()))
+        mask = _stock(self.chance, values.dtype)[start : start + values.numel()]
+        return values * mask.view(values.shape)
+
+
+@lru_cache(maxsize=8)
+def _stock(chance: float, dtype: torch.dtype) -> Tensor:
+    kept = torch.rand(_STOCK, generator=torch.Generator().manual_seed(0)) >= chance
+    return (kept / (1 - chance)).to(dtype)

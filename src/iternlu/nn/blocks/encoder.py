@@ -1,0 +1,23 @@
+"""What every encoder offers."""
+
+import math
+
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+from iternlu.nn.batch import Batch
+
+
+class Encoder(nn.Module):
+    """Gives each subword piece a vector of `width` numbers."""
+
+    tokenizer: Tokenizer
+    width: int
+    # The piece that stands in for a word that is hidden during training.
+    blank_id: int
+    max_pieces: int = 512
+    safe_learning_rate: float = math.inf
+
+    def forward(self, batch: Batch) -> Tensor:
+        """[sentences, pieces, width]"""
+        raise NotImplementedError

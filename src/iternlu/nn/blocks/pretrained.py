@@ -1,0 +1,77 @@
+"""Encoders from Hugging Face, by name or folder."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from tokenizers import AddedToken, Tokenizer
+from torch import Tensor
+
+from iternlu.core.errors import SettingsError
+from iternlu.core.settings import Settings
+from iternlu.nn.batch import Batch
+from iternlu.nn.blocks.bert import PackedBert
+from iternlu.nn.blocks.encoder import Encoder
+
+
+class PretrainedEncoder(Encoder):
+    def __init__(self, settings: Settings, forms: Sequence[str]) -> None:
+        super().__init__()
+        model, tokenizer = _fetch(settings.encoder)
+        self.tokenizer = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+        self.tokenizer.no_padding()
+        self.width = model.config.hidden_size
+        stand_ins = [tokenizer.mask_token_id, tokenizer.unk_token_id, 0]
+        self.blank_id = next(piece for piece in stand_ins if piece is not None)
+        # RoBERTa and its kin spend two positions on padding.
+        positions = getattr(model.config, "max_position_embeddings", self.max_pieces)
+        self.max_pieces = (
+            min(self.max_pieces, positions) - 2 - tokenizer.num_special_tokens_to_add()
+        )
+        # Wider encoders need smaller steps: 2e-4 at MiniLM's width, and BERT-base's usual 5e-5.
+        self.safe_learning_rate = 2e-4 * (384 / self.width) ** 2
+
+        self._add_unknown_words(model, forms, tokenizer.unk_token_id)
+        table = model.get_input_embeddings()
+        table.sparse = True
+        table.requires_grad_(not settings.freeze_embeddings)
+        self.network = PackedBert(model) if PackedBert.supports(model.config) else model
+
+    def forward(self, batch: Batch) -> Tensor:
+        if isinstance(self.network, PackedBert):
+            return self.network(batch.piece_ids, batch.piece_mask)
+        mask = None if torch.onnx.is_in_onnx_export() else batch.piece_mask.long()
+        return self.network(input_ids=batch.piece_ids, attention_mask=mask).last_hidden_state
+
+    def _add_unknown_words(self, model: Any, forms: Sequence[str], unknown_id: int | None) -> None:
+        """Give words that the encoder cannot spell their own vectors, so that 👍 is not 👎."""
+        encodings = self.tokenizer.encode_batch(list(forms), add_special_tokens=False)
+        unknown = [form for form, e in zip(forms, encodings, strict=True) if unknown_id in e.ids]
+        known = self.tokenizer.get_vocab_size()
+        if self.tokenizer.add_tokens([AddedToken(form, normalized=False) for form in unknown]):
+            size = self.tokenizer.get_vocab_size()
+            table = model.resize_token_embeddings(size, mean_resizing=False).weight.data
+            table[known:] = torch.randn_like(table[known:]) * table[:known].std()
+
+
+def _fetch(name: str) -> tuple[Any, Any]:
+    import transformers  # Slow to import, and word embeddings do without it.
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = transformers.AutoModel.from_pretrained(
+            name, trust_remote_code=False, dtype=torch.float32, attn_implementation="eager"
+        )
+    except Exception as error:  # The hub, the readers and each model raise their own kinds.
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise SettingsError(
+            f"cannot load the encoder {name!r}: {cause}; name a Hugging Face model that this "
+            "machine can reach, a folder that holds one, or 'words'"
+        ) from None
+    if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(
+        tokenizer.all_special_ids
+    ):
+        raise SettingsError(f"the encoder {name!r} has no tokenizer.json; add it or choose another")
+    return (model.get_encoder() if model.config.is_encoder_decoder else model), tokenizer

@@ -1,0 +1,150 @@
+"""IterNLU: an intent module and a slot module take turns, each reading what the other found."""
+
+from itertools import cycle, islice
+from typing import Annotated, Literal, Self
+
+import torch
+from pydantic import Field, model_validator
+from torch import Tensor, nn
+
+from iternlu.core.labels import Labels
+from iternlu.core.settings import Auto, Width
+from iternlu.nn.batch import Batch, Targets
+from iternlu.nn.blocks.attention import AdditiveAttention
+from iternlu.nn.blocks.encoder import Encoder
+from iternlu.nn.blocks.lstm import States
+from iternlu.nn.blocks.reader import Reader
+from iternlu.nn.system import Logits
+from iternlu.nn.systems.parallel import ParallelSettings, TwoModules
+
+Repetitions = Annotated[int, Field(ge=1, le=32)]
+SlotInformation = Literal["states", "probabilities", "one-hot"]
+IntentInformation = Literal["states", "sentence", "probabilities", "one-hot", "attention"]
+
+
+class IterNLUSettings(ParallelSettings):
+    iterations: Repetitions = 5
+    inference_iterations: Repetitions | Auto = "auto"
+    tied: bool = True
+    order: Literal["intent-first", "slot-first"] = "intent-first"
+    intent_information: IntentInformation = "attention"
+    slot_information: SlotInformation = "one-hot"
+    attention_size: Width = 128
+    project_attention: bool = False
+    straight_through: bool = False
+    supervise: Literal["last", "all", "auto"] = "auto"
+
+    @property
+    def served_iterations(self) -> int:
+        return self.iterations if self.inference_iterations == "auto" else self.inference_iterations
+
+    @property
+    def supervises_all(self) -> bool:
+        # A one-hot passes no gradient, so early untied modules learn only from their own loss.
+        return not self.tied if self.supervise == "auto" else self.supervise == "all"
+
+    @model_validator(mode="after")
+    def _has_modules_for_inference(self) -> Self:
+        if not self.tied and self.served_iterations > self.iterations:
+            raise ValueError("inference_iterations can exceed iterations only with tied=true")
+        return self
+
+
+class Message(nn.Module):
+    """What one module tells the other about each word."""
+
+    def __init__(self, kind: IntentInformation, classes: int, settings: IterNLUSettings) -> None:
+        super().__init__()
+        self.kind = kind
+        self.straight_through = settings.straight_through
+        self.width = classes if kind in ("probabilities", "one-hot") else 2 * settings.hidden_size
+        if kind == "attention":
+            self.attention = AdditiveAttention(self.width, self.width, settings.attention_size)
+            self.projection: nn.Module = nn.Identity()
+            if settings.project_attention:
+                self.projection = nn.Linear(self.width, settings.attention_size)
+                self.width = settings.attention_size
+
+    def forward(self, states: States, logits: Tensor, mask: Tensor) -> Tensor:
+        """[sentences, words, width]"""
+        match self.kind:
+            case "states":
+                message = states.words
+            case "sentence":
+                message = states.sentence
+            case "probabilities":
+                message = logits.softmax(-1)
+            case "one-hot":
+                message = self._one_hot(logits)
+            case "attention":
+                memory = torch.cat([states.sentence[:, None], states.words], 1)
+                members = torch.cat([mask[:, :1], mask], 1)
+                message = self.projection(self.attention(states.sentence, memory, members))
+        return message if message.dim() == 3 else message[:, None].expand(-1, mask.shape[1], -1)
+
+    def _one_hot(self, logits: Tensor) -> Tensor:
+        classes = torch.arange(self.width, device=logits.device)
+        one_hot = (logits.argmax(-1, keepdim=True) == classes).to(logits.dtype)
+        if not (self.straight_through and self.training):
+            return one_hot
+        probabilities = logits.softmax(-1)
+        return one_hot + (probabilities - probabilities.detach())
+
+
+class Turn(nn.Module):
+    """One module's go: it reads the words and the other's message, then answers with its own."""
+
+    def __init__(self, reader: Reader, message: Message) -> None:
+        super().__init__()
+        self.reader = reader
+        self.message = message
+
+    def forward(
+        self, words: Tensor, heard: Tensor, mask: Tensor, pooled_term: Tensor | float
+    ) -> tuple[Tensor, Tensor]:
+        states, logits = self.reader(torch.cat([words, heard], -1), mask)
+        if not self.reader.per_word:
+            logits = logits + pooled_term
+        return logits, self.message(states, logits, mask)
+
+
+class IterNLU(TwoModules[IterNLUSettings]):
+    settings_type = IterNLUSettings
+
+    def __init__(self, settings: IterNLUSettings, encoder: Encoder, labels: Labels) -> None:
+        super().__init__(settings, encoder, labels)
+        self.intent_first = settings.order == "intent-first"
+        copies = 1 if settings.tied else settings.iterations
+        turns = [turn for _ in range(copies) for turn in self._repetition()]
+        self.turns = nn.ModuleList(turns)
+        self.opening_width = turns[-1].message.width
+
+    def forward(self, batch: Batch) -> Logits:
+        return self.iterate(batch, self.settings.served_iterations)[-1]
+
+    def loss(self, batch: Batch, targets: Targets) -> Tensor:
+        rounds = self.iterate(batch, self.settings.iterations)
+        supervised = rounds if self.settings.supervises_all else rounds[-1:]
+        return torch.stack([self.joint_loss(logits, targets) for logits in supervised]).mean()
+
+    def iterate(self, batch: Batch, count: int) -> list[Logits]:
+        """The logits after each of `count` repetitions. The encoder runs once."""
+        words, pooled_term = self.encode(batch)
+        message = words.new_zeros(*words.shape[:2], self.opening_width)
+        answers = []
+        for turn in islice(cycle(self.turns), 2 * count):
+            logits, message = turn(words, message, batch.word_mask, pooled_term)
+            answers.append(logits)
+        pairs = zip(answers[::2], answers[1::2], strict=True)
+        return [Logits(*(pair if self.intent_first else pair[::-1])) for pair in pairs]
+
+    def _repetition(self) -> list[Turn]:
+        settings, labels = self.settings, self.labels
+        from_intent = Message(settings.intent_information, labels.intent_outputs, settings)
+        from_slots = Message(settings.slot_information, len(labels.tags), settings)
+        intent = Turn(self.reader(from_slots.width, per_word=False), from_intent)
+        slots = Turn(self.reader(from_intent.width, per_word=True), from_slots)
+        return [intent, slots] if self.intent_first else [slots, intent]
+
+
+SYSTEM = IterNLU

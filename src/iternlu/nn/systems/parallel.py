@@ -1,0 +1,75 @@
+"""Parallel: IterNLU's two modules, each reading the encoder once and telling the other nothing."""
+
+from typing import TypeVar
+
+from pydantic import NonNegativeFloat, NonNegativeInt
+from torch import Tensor, nn
+
+from iternlu.core.labels import Labels
+from iternlu.core.settings import Auto, Count, Rate, Settings, Share, Width
+from iternlu.nn.batch import Batch
+from iternlu.nn.blocks.dropout import Dropout
+from iternlu.nn.blocks.encoder import Encoder
+from iternlu.nn.blocks.reader import Reader
+from iternlu.nn.system import Logits, System
+
+
+class ParallelSettings(Settings):
+    encoder: str = "google-bert/bert-base-uncased"
+    epochs: Count | Auto = 300
+    patience: NonNegativeInt = 50
+    batch_size: Count | Auto = 128
+    learning_rate: Rate = 1e-5
+    weight_decay: NonNegativeFloat = 0.01
+
+    hidden_size: Width = 256
+    dropout: Share = 0.2
+    pooled_intent: bool = False
+
+
+SettingsType = TypeVar("SettingsType", bound=ParallelSettings)
+
+
+class TwoModules(System[SettingsType]):
+    """What Parallel and IterNLU have in common."""
+
+    preset = "default"
+
+    def __init__(self, settings: SettingsType, encoder: Encoder, labels: Labels) -> None:
+        super().__init__(settings, encoder, labels)
+        self.dropout = Dropout(settings.dropout)
+        self.pooled_intent = (
+            nn.Linear(encoder.width, labels.intent_outputs) if settings.pooled_intent else None
+        )
+
+    def reader(self, extra_width: int, *, per_word: bool) -> Reader:
+        """An intent or slot module, for word vectors with `extra_width` numbers appended."""
+        classes = len(self.labels.tags) if per_word else self.labels.intent_outputs
+        size, dropout = self.settings.hidden_size, self.settings.dropout
+        return Reader(self.encoder.width + extra_width, size, classes, dropout, per_word=per_word)
+
+    def encode(self, batch: Batch) -> tuple[Tensor, Tensor | float]:
+        """The word vectors, and a term to add to the intent logits."""
+        pieces = self.encoder(batch)
+        words = self.dropout(batch.at_words(pieces))
+        if self.pooled_intent is None:
+            return words, 0.0
+        return words, self.pooled_intent(self.dropout(batch.mean(pieces)))
+
+
+class Parallel(TwoModules[ParallelSettings]):
+    settings_type = ParallelSettings
+
+    def __init__(self, settings: ParallelSettings, encoder: Encoder, labels: Labels) -> None:
+        super().__init__(settings, encoder, labels)
+        self.intent = self.reader(0, per_word=False)
+        self.slots = self.reader(0, per_word=True)
+
+    def forward(self, batch: Batch) -> Logits:
+        words, pooled_term = self.encode(batch)
+        _, intents = self.intent(words, batch.word_mask)
+        _, tags = self.slots(words, batch.word_mask)
+        return Logits(intents + pooled_term, tags)
+
+
+SYSTEM = Parallel

@@ -1,0 +1,61 @@
+"""A trained model: text in, prediction out."""
+
+import math
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from iternlu.core.prediction import Prediction
+from iternlu.runtime.backend import Backend
+from iternlu.runtime.decoding import Decoder
+from iternlu.runtime.manifest import Manifest
+from iternlu.text.words import Word, bare_punctuation, split_words
+
+# Each stage takes this many texts in turn, which keeps its code and data in the CPU's cache.
+_CHUNK = 128
+
+
+class Model:
+    """Finds the intent and slots of a text. Safe to share between threads."""
+
+    def __init__(self, manifest: Manifest, backend: Backend, threads: int | None = None) -> None:
+        self.manifest = manifest
+        self._backend = backend
+        self._decode = Decoder(manifest)
+        self._taught_punctuation = frozenset(manifest.taught_punctuation)
+        self._threads = threads or usable_cores()
+
+    def parse(self, text: str) -> Prediction:
+        return self._parse_chunk([text])[0]
+
+    def parse_many(self, texts: Iterable[str]) -> list[Prediction]:
+        """The same answers as `parse` gives, in order, worked out on several cores."""
+        if isinstance(texts, str):
+            raise TypeError("parse_many takes several texts; use parse for one")
+        texts = list(texts)
+        size = max(1, min(_CHUNK, math.ceil(len(texts) / self._threads)))
+        parts = [texts[start : start + size] for start in range(0, len(texts), size)]
+        if self._threads == 1 or len(parts) == 1:
+            return [prediction for part in parts for prediction in self._parse_chunk(part)]
+        with ThreadPoolExecutor(self._threads) as pool:
+            return [
+                prediction for done in pool.map(self._parse_chunk, parts) for prediction in done
+            ]
+
+    def _parse_chunk(self, texts: Sequence[str]) -> list[Prediction]:
+        sentences = [self._words(text) for text in texts]
+        results = iter(self._backend([words for words in sentences if words]))
+        return [
+            self._decode(text, words, next(results)) if words else Prediction(text)
+            for text, words in zip(texts, sentences, strict=True)
+        ]
+
+    def _words(self, text: str) -> list[Word]:
+        """The text's words, or none if it says nothing."""
+        words = split_words(text, self.manifest.words)
+        punctuation = bare_punctuation(words)
+        return words if punctuation is None or punctuation in self._taught_punctuation else []
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,56 @@
+"""Networks run by onnxruntime."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from iternlu.runtime.backend import Backend, Probabilities, WindowedBackend
+from iternlu.runtime.manifest import Manifest
+from iternlu.text.pieces import Window, Windower
+
+# Windows builds ignore the variable that this package's __init__ sets.
+onnxruntime.disable_telemetry_events()
+
+NETWORK_FILE = "network.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+INPUTS = ("piece_ids", "word_pieces")
+OUTPUTS = ("intents", "tags")
+
+
+class OnnxNetwork:
+    """Runs one window a call.
+
+    Int8 scales its activations by their range over the whole input, so a batch would let
+    sentences change each other's answers. It would save only a fifth of the time.
+    """
+
+    def __init__(self, graph: bytes) -> None:
+        self._session = open_session(graph, onnxruntime.SessionOptions())
+
+    def __call__(self, windows: list[Window]) -> list[Probabilities]:
+        return [self._run(window) for window in windows]
+
+    def _run(self, window: Window) -> Probabilities:
+        feed = {name: np.array([getattr(window, name)], np.int64) for name in INPUTS}
+        return Probabilities(*self._session.run(OUTPUTS, feed))
+
+
+def open_session(graph: bytes, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+    # A sentence is too small to share between threads; callers run several side by side.
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # Failures are raised, so they need no printing.
+    return onnxruntime.InferenceSession(
+        graph,
+        options,
+        providers=["CPUExecutionProvider"],
+        enable_fallback=False,
+        # That fused kernel is slower than the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
+
+
+def load_backend(manifest: Manifest, files: Mapping[str, bytes]) -> Backend:
+    windower = Windower(Tokenizer.from_buffer(files[TOKENIZER_FILE]), manifest.window)
+    return WindowedBackend(windower, OnnxNetwork(files[NETWORK_FILE]))

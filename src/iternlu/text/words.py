@@ -1,0 +1,70 @@
+"""Words and their offsets in the text as it was given."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import regex
+
+from iternlu.core.data import Example
+from iternlu.core.errors import TextTooLongError
+from iternlu.core.settings import WordRule
+
+MAX_CHARACTERS = 20_000
+TOO_LONG = f"the text is longer than the limit of {MAX_CHARACTERS:,} characters; split it"
+
+# Slots in these scripts begin and end between letters, so each letter is a word.
+_UNSPACED = (
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Yi}\p{Hangul}\p{Tibetan}\p{lb=SA}\u30fc]"
+)
+_INVISIBLE = r"[\s\p{Cc}\p{Cf}\p{Cs}]"
+_LETTER = rf"[\p{{L}}--{_UNSPACED}]"
+_RULES = {
+    "fine": regex.compile(
+        rf"""
+          {_LETTER} (?: [\u00ad\u200c\u200d]*+ [{_LETTER}\p{{M}}]++ )*+
+        | \p{{N}} [\p{{N}}\p{{M}}]*+
+        | \p{{Regional_Indicator}}{{2}} \p{{M}}*+
+        | (?= [\p{{Extended_Pictographic}}{_UNSPACED}] ) \X \p{{M}}*+
+        | [^{_INVISIBLE}] \p{{M}}*+
+        """,
+        regex.V1 | regex.VERBOSE,
+    ),
+    "spaces": regex.compile(
+        rf"[^{_INVISIBLE}] (?: \p{{Cf}}*+ [^{_INVISIBLE}] )*+", regex.V1 | regex.X
+    ),
+}
+_PUNCTUATION = regex.compile(r"\p{P}*")
+
+
+class Word(NamedTuple):
+    """The smallest unit that a slot can cover. `form` is normalised; the offsets are not."""
+
+    form: str
+    start: int
+    end: int
+
+
+def split_words(text: str, rule: WordRule) -> list[Word]:
+    """Split at spaces and, by the `fine` rule, around digits, punctuation and symbols too."""
+    if len(text) > MAX_CHARACTERS:
+        raise TextTooLongError(TOO_LONG)
+    return [Word(normalise(match[0]), *match.span()) for match in _RULES[rule].finditer(text)]
+
+
+def check_lengths(examples: Iterable[Example]) -> None:
+    """Refuse an overlong example before any work is done, and say where it is."""
+    for example in examples:
+        if len(example.text) > MAX_CHARACTERS:
+            raise TextTooLongError(f"{example.place}: {TOO_LONG}")
+
+
+def normalise(text: str) -> str:
+    """One spelling for what people see as the same: accents, full-width forms, apostrophes."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("’", "'")
+
+
+def bare_punctuation(words: list[Word]) -> str | None:
+    """The words as one string, if there is nothing but punctuation in them."""
+    joined = "".join([word.form for word in words])
+    return joined if _PUNCTUATION.fullmatch(joined) else None

@@ -1,0 +1,51 @@
+"""The device and the number format that training uses."""
+
+import os
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+
+from iternlu.core.errors import SettingsError
+from iternlu.core.settings import Settings
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+    bfloat16: bool
+
+    @classmethod
+    def choose(cls, settings: Settings) -> Self:
+        present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
+        name: str = settings.device
+        if name == "auto":
+            name = next(kind for kind, is_present in present.items() if is_present)
+        if not present[name]:
+            raise SettingsError(f"PyTorch finds no {name} device here; use device=auto")
+        return cls(torch.device(name), settings.precision == "auto" and _has_bfloat16(name))
+
+    def __str__(self) -> str:
+        return f"{self.device} in {'bfloat16' if self.bfloat16 else 'float32'}"
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
+
+    def place(self, network: torch.nn.Module) -> None:
+        network.to(self.device)
+        if self.device.type == "cpu":
+            return
+        # Sparse updates save time only on a CPU, and GPUs are repeatable only when asked.
+        for module in network.modules():
+            if isinstance(module, torch.nn.Embedding):
+                module.sparse = False
+        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+        torch.use_deterministic_algorithms(True, warn_only=True)
+
+
+def _has_bfloat16(device: str) -> bool:
+    """Whether the chip itself has the format. Emulating it is slower than float32."""
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities()
+    return device == "cpu" and bool(features.get("avx512_bf16") or features.get("amx_bf16"))

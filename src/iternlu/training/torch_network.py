@@ -1,0 +1,31 @@
+"""A system in training, run behind the same interface as an exported network."""
+
+from typing import Any
+
+import torch
+
+from iternlu.nn.batch import Batch
+from iternlu.nn.system import System
+from iternlu.runtime.backend import Probabilities
+from iternlu.text.pieces import Window
+from iternlu.training.hardware import Hardware
+
+_BATCH_SIZE = 64
+
+
+class TorchNetwork:
+    def __init__(self, system: System[Any], hardware: Hardware) -> None:
+        self._system = system
+        self._hardware = hardware
+
+    def __call__(self, windows: list[Window]) -> list[Probabilities]:
+        self._system.eval()
+        results = []
+        for start in range(0, len(windows), _BATCH_SIZE):
+            part = windows[start : start + _BATCH_SIZE]
+            with torch.no_grad(), self._hardware.autocast():
+                logits = self._system(Batch.of(part, self._hardware.device))
+            intents, tags = (scores.float().softmax(-1).cpu().numpy() for scores in logits)
+            for row, window in enumerate(part):
+                results.append(Probabilities(intents[row], tags[row, : len(window.word_pieces)]))
+        return results

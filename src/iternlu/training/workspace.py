@@ -1,0 +1,40 @@
+"""The folder beside a model where its training keeps unfinished work."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from iternlu.core.errors import ModelError
+from iternlu.runtime.folder import check_replaceable
+
+
+@contextmanager
+def workspace_for(model_folder: Path) -> Iterator[Path]:
+    """A folder held by one training at a time. It outlives a failure, but not a success."""
+    real = model_folder.resolve()
+    folder = real.with_name(f".{real.name}.iternlu-training")
+    try:
+        check_replaceable(model_folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / "lock").acquire(timeout=0)
+    except Timeout:
+        raise ModelError(
+            f"another training is writing {model_folder}; wait for it, or choose another folder"
+        ) from None
+    except OSError as error:
+        raise ModelError(
+            f"cannot write {model_folder} ({error.filename}: {error.strerror}); "
+            "choose another folder"
+        ) from None
+    finished = False
+    try:
+        with lock:
+            yield folder
+            finished = True
+    finally:
+        if finished or not any(folder.glob("*.pt")):
+            with suppress(OSError):
+                shutil.rmtree(folder)
