@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from iternlu.core.errors import DataError
@@ -72,7 +72,6 @@ class Example:
     text: str
     intents: tuple[str, ...] | None
     slots: tuple[Slot, ...]
-    _: KW_ONLY
     tokens: tuple[str, ...] | None
     split: str | None
     language: str | None

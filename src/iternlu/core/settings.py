@@ -6,7 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    ValidationError,
+    model_validator,
+)
 
 from iternlu.core.errors import SettingsError
 
@@ -47,10 +55,16 @@ class Settings(BaseModel):
 
     value_swap: Share = 0.0
     word_dropout: Share = 0.0
-    label_smoothing: Share = 0.0
+    tag_smoothing: Share = 0.0
 
     decoding: Decoding = "greedy"
     int8: bool = True
+
+    @model_validator(mode="after")
+    def _glove_has_a_use(self) -> Self:
+        if self.glove and self.encoder != WORD_ENCODER:
+            raise ValueError(f"glove starts learnt embeddings, so it needs encoder={WORD_ENCODER}")
+        return self
 
     @classmethod
     def merge(cls, preset: Mapping[str, Any], choices: Mapping[str, Any]) -> Self:

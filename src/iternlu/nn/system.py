@@ -61,13 +61,12 @@ class System(nn.Module, Generic[SettingsType]):
 
     def joint_loss(self, logits: Logits, targets: Targets) -> Tensor:
         """Cross-entropy, summed over a sentence's intent and tags, and averaged over sentences."""
-        smoothing = self.settings.label_smoothing
-        intents, tags = (
-            cross_entropy(scores.float(), wanted, reduction="sum", label_smoothing=smoothing)
-            for scores, wanted in [
-                (logits.intents, targets.intents),
-                (logits.tags.flatten(0, 1), targets.tags.flatten()),
-            ]
+        intents = cross_entropy(logits.intents.float(), targets.intents, reduction="sum")
+        tags = cross_entropy(
+            logits.tags.flatten(0, 1).float(),
+            targets.tags.flatten(),
+            reduction="sum",
+            label_smoothing=self.settings.tag_smoothing,
         )
         return (intents + tags) / len(targets.intents)
 

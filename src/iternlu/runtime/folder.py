@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from iternlu.core.errors import ModelError
-from iternlu.core.files import replace_file
+from iternlu.core.files import PARTIAL, replace_file
 from iternlu.runtime.manifest import Manifest
 
 FORMAT = "iternlu-model"
 FORMAT_VERSION = 1
 MANIFEST_FILE = "manifest.json"
 
-_STORED_NAME = re.compile(r"[a-z]+-[0-9a-f]{16}\.[a-z]+")
+_STORED_NAME = re.compile(r"(network|tokenizer)-[0-9a-f]{16}\.[a-z]+")
 
 
 def read_folder(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
@@ -35,11 +35,7 @@ def read_folder(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
 
 def check_replaceable(folder: Path) -> None:
     """Refuse a path that holds anything but a model."""
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-        return
-    manifest = folder / MANIFEST_FILE
-    # The mark comes first in the file, so a model is still known when its manifest is cut short.
-    if not manifest.is_file() or f'"{FORMAT}"'.encode() not in manifest.read_bytes():
+    if folder.exists() and not (folder.is_dir() and _is_model_or_empty(folder)):
         raise ModelError(f"{folder} exists and is not a model; choose a new or empty folder")
 
 
@@ -64,7 +60,7 @@ def write_folder(
     for name, content in stored.items():
         replace_file(target / name, content)
     for path in target.iterdir():
-        if _STORED_NAME.fullmatch(path.name) and path.name not in stored:
+        if _is_ours(path) and path.name not in stored:
             path.unlink()
     if target is staging:
         staging.rename(folder)
@@ -72,6 +68,21 @@ def write_folder(
 
 def damaged(folder: Path, cause: str) -> ModelError:
     return ModelError(f"the model in {folder} is damaged: {cause}; copy or train it again")
+
+
+def _is_model_or_empty(folder: Path) -> bool:
+    """A damaged or half-written model counts too, so that training again repairs it."""
+    manifest = folder / MANIFEST_FILE
+    if manifest.is_file() and f'"{FORMAT}"'.encode() in manifest.read_bytes():
+        return True
+    others = [path for path in folder.iterdir() if path != manifest]
+    if not others:
+        return not manifest.exists()
+    return all(map(_is_ours, others))
+
+
+def _is_ours(path: Path) -> bool:
+    return bool(_STORED_NAME.fullmatch(path.name)) or path.name.endswith(PARTIAL)
 
 
 def _read_document(folder: Path) -> dict[str, Any]:

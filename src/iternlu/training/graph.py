@@ -54,7 +54,7 @@ def int8_graph(graph: bytes) -> bytes:
     with tempfile.TemporaryDirectory() as folder, _quiet():
         path = Path(folder, "int8.onnx")
         quantize_dynamic(
-            onnx.load_from_string(graph),
+            _unshare_lstm_weights(onnx.load_from_string(graph)),
             path,
             op_types_to_quantize=["MatMul", "LSTM", "Gather"],
             per_channel=True,
@@ -63,6 +63,20 @@ def int8_graph(graph: bytes) -> bytes:
             extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
         )
         return path.read_bytes()
+
+
+def _unshare_lstm_weights(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The quantiser reshapes an LSTM's weights in place, which would break their next user."""
+    weights = {tensor.name: tensor for tensor in model.graph.initializer}
+    used = set()
+    for node in model.graph.node:
+        for position in (1, 2) if node.op_type == "LSTM" else ():
+            if node.input[position] in used:
+                copy = model.graph.initializer.add()
+                copy.CopyFrom(weights[node.input[position]])
+                copy.name = node.input[position] = f"{copy.name}.{node.name}"
+            used.add(node.input[position])
+    return model
 
 
 def _fold_constants(graph: bytes) -> bytes:

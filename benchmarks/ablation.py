@@ -1,0 +1,85 @@
+"""What each of the default's settings gains, on development data. Test data is never scored.
+
+Each run trains on a sample of a corpus's training part. It is scored on the corpus's own
+development part, filled up with unused training sentences, since a few hundred cannot tell
+settings apart. Finished runs are kept, and several processes can share the work.
+"""
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+from random import Random
+from statistics import mean
+
+from filelock import FileLock, Timeout
+
+import iternlu
+from iternlu.core.splits import for_training
+from iternlu.training.hardware import Hardware
+from iternlu.training.job import Job
+from iternlu.training.pipeline import fit, resolve_settings
+from iternlu.training.torch_network import TorchNetwork
+
+TRAINING_SENTENCES = 1500
+DEV_SENTENCES = 3000
+SCHEDULE = {"epochs": 8, "batch_size": 32}
+CHANGES = [
+    "",
+    "iterations=2",
+    "iterations=3",
+    "pooled_intent=false",
+    "tag_smoothing=0",
+    "value_swap=0",
+    "decoding=greedy",
+    "words=spaces",
+    "schedule=constant",
+    "freeze_embeddings=false",
+    "hidden_size=256",
+]
+
+
+def sentence_accuracy(corpus, change, seed):
+    training, dev = for_training(iternlu.read(corpus))
+    examples = Random(1).sample(training.examples, len(training.examples))
+    held_out = [*dev.examples, *examples[TRAINING_SENTENCES:]][:DEV_SENTENCES]
+    choices = {**SCHEDULE, "seed": seed} | dict(pair.split("=") for pair in change.split())
+    settings = resolve_settings("iternlu", None, choices)
+    job = Job("iternlu", settings, iternlu.read(examples[:TRAINING_SENTENCES]), ())
+    hardware = Hardware.choose(settings)
+    with tempfile.TemporaryDirectory() as workspace:
+        fit(job, hardware, Path(workspace), None)
+    return job.score(TorchNetwork(job.system, hardware), held_out).sentence_accuracy
+
+
+def result(corpus, change, seed, folder):
+    """The run's score, or None while another process works on it."""
+    record = folder / f"{corpus.name} {change or 'default'} {seed}.json"
+    try:
+        with FileLock(record.with_suffix(".lock"), timeout=0):
+            if not record.exists():
+                record.write_text(json.dumps(sentence_accuracy(corpus, change, seed)))
+            return json.loads(record.read_text())
+    except Timeout:
+        return None
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", type=Path)
+    parser.add_argument("--changes", nargs="+", default=CHANGES)
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1])
+    parser.add_argument("--output", type=Path, default=Path("models/ablation"))
+    arguments = parser.parse_args()
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    print("| Change |", " | ".join(corpus.name for corpus in arguments.corpora), "|")
+    for change in arguments.changes:
+        cells = []
+        for corpus in arguments.corpora:
+            scores = [result(corpus, change, seed, arguments.output) for seed in arguments.seeds]
+            cells.append("running" if None in scores else f"{mean(scores):.1f}")
+        print("|", " | ".join([change or "none", *cells]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

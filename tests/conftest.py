@@ -1,0 +1,75 @@
+import string
+
+import pytest
+import torch
+import transformers
+from hypothesis import HealthCheck, settings
+from support import QUICK, SHARED, TRAVEL
+
+import iternlu
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """The folder of an untrained BERT that spells most words letter by letter."""
+    folder = tmp_path_factory.mktemp("tiny_bert")
+    characters = string.ascii_lowercase + string.digits
+    pieces = [
+        *["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"],
+        *["fly", "to", "go", "add", "um", "oslo", "new", "york", "1st"],
+        *characters,
+        *string.punctuation,
+        *(f"##{character}" for character in characters),
+    ]
+    transformers.BertTokenizer({p: i for i, p in enumerate(pieces)}).save_pretrained(folder)
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=64,
+    )
+    torch.manual_seed(0)
+    transformers.BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model_folder(tiny_bert, tmp_path_factory):
+    """A model that has learnt `TRAVEL` by heart. Tests copy it before they change it."""
+    folder = tmp_path_factory.mktemp("trained") / "model"
+    iternlu.train(TRAVEL, folder, encoder=tiny_bert, settings={**QUICK, "epochs": 200})
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model(model_folder):
+    return iternlu.load(model_folder)
+
+
+@pytest.fixture
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip(f"the public corpora are not in {SHARED}")
+    return SHARED
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write

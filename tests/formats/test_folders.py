@@ -1,0 +1,92 @@
+import pytest
+from support import spans
+
+import iternlu
+from iternlu import DataError
+from iternlu.core import splits
+
+SEQ = {
+    "seq.in": "fly  to new york \nhi\n",
+    "seq.out": "O O B-to-city I-to-city\nO\n",
+    "label": "flight#fare\ngreet\n",
+}
+
+
+@pytest.fixture
+def read_seq(write, tmp_path):
+    def read_seq(files):
+        for name, content in files.items():
+            write(name, content)
+        examples = iternlu.read(tmp_path).examples
+        return [(e.text, e.intents, spans(e)) for e in examples]
+
+    return read_seq
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        SEQ,
+        {name.upper(): content for name, content in SEQ.items()},
+        {**SEQ, "label": "\nflight#fare\n\ngreet"},
+        {name: content.replace("\n", "\r\n\r\n") for name, content in SEQ.items()},
+        {**SEQ, "seq.out": "o\to\tb-to-city\tE-to-city\nO\n"},
+    ],
+)
+def test_a_seq_folder_reads_the_same_however_it_was_saved(read_seq, files):
+    assert read_seq(files) == [
+        ("fly to new york", ("flight", "fare"), [(7, 15, "to-city")]),
+        ("hi", ("greet",), []),
+    ]
+
+
+def test_a_seq_folder_may_have_slots_only(read_seq):
+    assert read_seq({"seq.in": "a b", "seq.out": "B-O I-I-9"}) == [
+        ("a b", None, [(0, 1, "O"), (2, 3, "I-9")])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"seq.out": "O O O O\nO O\n"}, "seq.out:2: 2 tags for 1 words"),
+        ({"seq.out": "O O O city\nO\n"}, "seq.out:1: 'city' is not a tag"),
+        ({"label": "a\n"}, "seq.in has 2, .*label has 1"),
+    ],
+)
+def test_a_broken_seq_folder_is_refused(read_seq, change, message):
+    with pytest.raises(DataError, match=message):
+        read_seq({**SEQ, **change})
+
+
+def test_a_folder_of_splits_never_trains_on_its_test_data(write, tmp_path):
+    for name in ["train/a", "Valid", "test_data", "more"]:
+        write(f"{name}.jsonl", f'{{"text": "{name}", "intent": "x"}}')
+    data = iternlu.read(tmp_path)
+    parts = [*splits.for_training(data), splits.for_scoring(data, "test")]
+    assert [[e.text for e in part.examples] for part in parts] == [
+        ["more", "train/a"],
+        ["Valid"],
+        ["test_data"],
+    ]
+
+
+def test_files_that_a_folder_holds_in_other_formats_are_named(write, tmp_path, caplog):
+    write("nlu.yml", "nlu:\n- intent: a\n  examples: |\n    - hi")
+    write("endpoints.yml", "nlu:\n  url: http://localhost")
+    write("more.csv", "text,intent")
+    assert len(iternlu.read(tmp_path).examples) == 1
+    assert "endpoints.yml, more.csv" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "No such file"),
+        (b"\x89PNG\0\0\1", "not a text file"),
+        ("hi", "not in a known format"),
+    ],
+)
+def test_a_file_without_examples_is_refused(write, tmp_path, content, message):
+    with pytest.raises(DataError, match=f"data: {message}"):
+        iternlu.read(write("data", content) if content else tmp_path / "data")

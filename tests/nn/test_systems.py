@@ -1,0 +1,110 @@
+from typing import get_args
+
+import pytest
+import torch
+from support import make_job
+
+from iternlu.nn.systems import system_names
+from iternlu.nn.systems.iternlu import IntentInformation, SlotInformation
+from iternlu.training.batches import collate
+
+CPU = torch.device("cpu")
+VARIANTS = [
+    *({"system": name} for name in system_names()),
+    *({"intent_information": kind, "iterations": 2} for kind in get_args(IntentInformation)),
+    *({"slot_information": kind, "iterations": 2} for kind in get_args(SlotInformation)),
+    {"order": "slot-first", "iterations": 2, "tied": False, "project_attention": True},
+]
+
+
+def prepared(**choices):
+    job = make_job(**choices)
+    return job.system.eval(), job.batches.epoch(0)[0]
+
+
+def gradient_reaches(output, module):
+    parameters = list(module.parameters())
+    gradients = torch.autograd.grad(output.sum(), parameters, retain_graph=True, allow_unused=True)
+    return any(gradient is not None and gradient.any() for gradient in gradients)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_padding_changes_nothing(tiny_bert, variant):
+    system, samples = prepared(encoder=str(tiny_bert), **variant)
+    together = system(collate(samples, CPU)[0])
+    for row, sample in enumerate(samples):
+        alone = system(collate([sample], CPU)[0])
+        torch.testing.assert_close(together.intents[row], alone.intents[0])
+        torch.testing.assert_close(together.tags[row, : len(sample.tags)], alone.tags[0])
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_every_variant_learns(variant):
+    system, samples = prepared(learning_rate=0.02, encoder_learning_rate=0.02, **variant)
+    batch, targets = collate(sorted(samples, key=lambda sample: len(sample.tags))[:8], CPU)
+    (update,) = system.train().updates()
+    for _ in range(50):
+        system.zero_grad()
+        update.loss(batch, targets).backward()
+        for optimiser in update.optimisers:
+            optimiser.step()
+    logits = system.eval()(batch)
+    assert torch.equal(logits.intents.argmax(-1), targets.intents)
+    assert torch.equal(logits.tags.argmax(-1)[batch.word_mask], targets.tags[batch.word_mask])
+
+
+@pytest.mark.parametrize(
+    ("order", "iterations", "slots_hear", "intent_hears"),
+    [
+        ("intent-first", 1, True, False),
+        ("slot-first", 1, False, True),
+        ("slot-first", 2, True, True),
+    ],
+)
+def test_each_module_hears_the_one_before_it(order, iterations, slots_hear, intent_hears):
+    system, samples = prepared(order=order, iterations=iterations, slot_information="states")
+    logits = system(collate(samples, CPU)[0])
+    intent, slots = sorted(system.turns, key=lambda turn: turn.reader.per_word)
+    assert gradient_reaches(logits.tags, intent) == slots_hear
+    assert gradient_reaches(logits.intents, slots) == intent_hears
+
+
+def test_parallel_modules_exchange_nothing():
+    system, samples = prepared(system="parallel")
+    logits = system(collate(samples, CPU)[0])
+    assert gradient_reaches(logits.tags, system.slots)
+    assert not gradient_reaches(logits.tags, system.intent)
+    assert not gradient_reaches(logits.intents, system.slots)
+
+
+def test_the_intent_is_classified_from_the_sentence_state_and_not_the_attention():
+    system, samples = prepared(iterations=1)
+    logits = system(collate(samples, CPU)[0])
+    assert gradient_reaches(logits.tags, system.turns[0].message.attention)
+    assert not gradient_reaches(logits.intents, system.turns[0].message.attention)
+
+
+@pytest.mark.parametrize("straight_through", [False, True])
+def test_a_one_hot_passes_its_value_and_a_gradient_only_if_asked(straight_through):
+    system, samples = prepared(iterations=2, straight_through=straight_through)
+    first, second = system.train().iterate(collate(samples, CPU)[0], 2)
+    assert not torch.allclose(first.intents, second.intents)
+    assert gradient_reaches(second.intents, system.turns[1]) == straight_through
+
+
+@pytest.mark.parametrize(("supervise", "learns"), [("last", False), ("all", True), ("auto", True)])
+def test_early_untied_modules_learn_only_from_their_own_loss(supervise, learns):
+    system, samples = prepared(iterations=3, tied=False, supervise=supervise)
+    assert len(system.turns) == 6
+    assert gradient_reaches(system.loss(*collate(samples, CPU)), system.turns[0]) == learns
+
+
+@pytest.mark.parametrize("served", [1, 4])
+def test_tied_modules_serve_another_number_of_repetitions(served):
+    system, samples = prepared(iterations=2, inference_iterations=served)
+    batch, _ = collate(samples, CPU)
+    calls = []
+    system.turns[1].register_forward_hook(lambda *_: calls.append("slots"))
+    system.encoder.register_forward_hook(lambda *_: calls.append("encoder"))
+    system(batch)
+    assert calls == ["encoder"] + ["slots"] * served

@@ -1,0 +1,88 @@
+import json
+import shutil
+from itertools import count
+from pathlib import Path
+
+import pytest
+from support import ROOT, spans
+
+import iternlu
+from iternlu import ModelError
+from iternlu.runtime import folder as folders
+
+STORED = Path(__file__).with_name("format_1")
+
+
+@pytest.fixture
+def copy(model_folder, tmp_path):
+    return shutil.copytree(model_folder, tmp_path / "my modèl")
+
+
+def test_a_stored_model_of_format_1_gives_its_recorded_answers():
+    model = iternlu.load(STORED / "model")
+    for recorded in iternlu.read(STORED / "answers.jsonl").examples:
+        found = model.parse(recorded.text).to_example()
+        assert (found.intents, found.guess) == (recorded.intents, recorded.guess)
+        assert spans(found) == spans(recorded)
+
+
+def test_a_model_names_no_path_of_the_code_that_made_it(model_folder):
+    for path in model_folder.iterdir():
+        assert str(ROOT).encode() not in path.read_bytes()
+
+
+def test_a_newer_format_names_both_versions(copy):
+    manifest = copy / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 999}))
+    with pytest.raises(ModelError, match=r"version 999, .* version 1; upgrade"):
+        iternlu.load(copy)
+
+
+@pytest.mark.parametrize("pattern", ["manifest.json", "network*", "tokenizer*"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(path.read_bytes()[: path.stat().st_size // 2]),
+        lambda path: path.write_bytes(path.read_bytes().replace(b"c", b"d")),
+    ],
+    ids=["missing", "empty", "half", "altered"],
+)
+def test_damage_gets_one_line_and_does_not_block_training_again(copy, pattern, damage):
+    damage(next(copy.glob(pattern)))
+    with pytest.raises(ModelError, match=r"^[^\n]*my modèl[^\n]*$"):
+        iternlu.load(copy)
+    folders.check_replaceable(copy)
+
+
+def test_only_a_model_is_replaced(write, tmp_path):
+    notes = write("notes/manifest.json", '{"name": "a web app"}')
+    for path in (notes, notes.parent):
+        with pytest.raises(ModelError, match="is not a model"):
+            iternlu.train([iternlu.Example("hi", "greet")], path)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["manifest.json", "notes"]
+
+
+def test_a_replacement_that_dies_at_any_write_leaves_the_old_model(copy, tmp_path, monkeypatch):
+    old = folders.read_folder(copy)
+    new = old[0].model_copy(update={"data_hash": "new"}), dict.fromkeys(old[1], b"new")
+    (copy / "notes.txt").write_text("mine")
+    replace_file = folders.replace_file
+    for last_write in range(3):
+        writes = count()
+
+        def dying(path, content, writes=writes, last_write=last_write):
+            if next(writes) == last_write:
+                raise OSError("no space left")
+            replace_file(path, content)
+
+        with monkeypatch.context() as patch, pytest.raises(OSError, match="no space"):
+            patch.setattr(folders, "replace_file", dying)
+            folders.write_folder(copy, *new, staging=tmp_path / "staging")
+        assert folders.read_folder(copy) == old
+
+    folders.write_folder(copy, *new, staging=tmp_path / "staging")
+    assert folders.read_folder(copy) == new
+    assert len(list(copy.iterdir())) == 4
+    assert (copy / "notes.txt").read_text() == "mine"

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tokenizers import Tokenizer
+
+from iternlu.runtime.backend import Probabilities, WindowedBackend
+from iternlu.text.pieces import Windower
+from iternlu.text.words import split_words
+
+
+@pytest.fixture(scope="module")
+def tokenizer(tiny_bert):
+    return Tokenizer.from_file(str(tiny_bert / "tokenizer.json"))
+
+
+def first_pieces(tokenizer, text):
+    (window,) = Windower(tokenizer, 60).windows(split_words(text, "fine"))
+    return [tokenizer.id_to_token(window.piece_ids[at]) for at in window.word_pieces]
+
+
+@pytest.mark.parametrize(
+    ("text", "pieces"),
+    [
+        ("fly to Lima", ["fly", "to", "l"]),
+        ("20kg", ["2", "##k"]),
+        ("1st", ["1st", "1st"]),
+        ("Oslo🎉", ["oslo", "[UNK]"]),
+        ("fly \ufffd to Oslo", ["fly", "to", "to", "oslo"]),
+        ("[SEP]", ["[", "s", "]"]),
+    ],
+)
+def test_each_word_gets_its_first_piece(tokenizer, text, pieces):
+    assert first_pieces(tokenizer, text) == pieces
+
+
+@given(st.text("ab1 ,\ufffd明", min_size=1, max_size=80).filter(str.strip), st.integers(1, 12))
+def test_windows_give_each_word_the_result_for_its_own_piece(tokenizer, text, size):
+    def echo(windows):
+        assert all(len(window.piece_ids) <= size + 2 for window in windows)
+        return [Probabilities(np.ones(1), np.take(w.piece_ids, w.word_pieces)) for w in windows]
+
+    windower, words = Windower(tokenizer, size), split_words(text, "fine")
+    (merged,) = WindowedBackend(windower, echo)([words])
+    assert merged.tags.tolist() == np.take(*windower.align(words)).tolist()
+
+
+def test_a_word_is_taken_from_a_window_that_has_context_on_both_sides(tokenizer):
+    def positions(windows):
+        return [Probabilities(np.ones(1), np.array(w.word_pieces) - 1) for w in windows]
+
+    (merged,) = WindowedBackend(Windower(tokenizer, 16), positions)(
+        [split_words("um " * 99, "fine")]
+    )
+    assert set(merged.tags[4:-4].tolist()) == set(range(4, 12))

@@ -1,0 +1,52 @@
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import TRAVEL, make_job, marked, spans
+
+from iternlu import DataError, Dataset, Example, Slot
+from iternlu.core.data import Origin
+from iternlu.training.augment import ValueSwapper
+from iternlu.training.corpus import learnable
+
+
+@pytest.mark.parametrize(
+    ("slots", "learnt", "message"),
+    [
+        ([Slot(4, 9, "fruit")], [(4, 10, "fruit")], "learnt as 'apples'"),
+        ([Slot(3, 4, "gap")], [], "covers no word"),
+        ([Slot(4, 10, "a"), Slot(0, 10, "b")], [(0, 10, "b")], "'a' on 'apples' overlaps"),
+    ],
+)
+def test_an_annotation_that_cannot_be_learnt_as_given_is_reported(caplog, slots, learnt, message):
+    example = Example("buy apples", "buy", slots, origin=Origin("nlu.yml", 7))
+    assert spans(learnable([example], "fine")[0]) == learnt
+    assert "nlu.yml:7: " in caplog.text
+    assert message in caplog.text
+
+
+def test_touching_punctuation_and_unspaced_scripts_need_no_warning(caplog):
+    assert tuple(learnable(TRAVEL.examples, "fine")) == TRAVEL.examples
+    assert not caplog.text
+
+
+def test_data_without_labels_is_refused():
+    with pytest.raises(DataError, match="no training example has an intent or a slot"):
+        learnable([Example("hello"), Example(" ", "blank")], "fine")
+
+
+@given(st.integers(0, 1000))
+def test_swapped_values_keep_their_spans_and_their_base_type(seed):
+    examples = [marked("[Oslo](from.city) to [New York](to.city) at [5](time)!", "book")]
+    swapped = ValueSwapper(examples, 0.9)(examples[0], Random(seed))
+    origin, destination, time = (swapped.text[slot.start : slot.end] for slot in swapped.slots)
+    assert {origin, destination} <= {"Oslo", "New York"}
+    assert swapped.text == f"{origin} to {destination} at {time}!"
+    assert [slot.label for slot in swapped.slots] == ["from.city", "to.city", "time"]
+
+
+def test_the_end_of_a_long_example_is_trained_on(tiny_bert):
+    data = Dataset((marked("um " * 700 + "fly to [Oslo](city)", "book"),))
+    (samples,) = make_job(data=data, encoder=str(tiny_bert)).batches.epoch(0)
+    assert samples[-1].tags[-1] == 1
