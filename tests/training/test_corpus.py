@@ -37,8 +37,9 @@ def test_data_without_labels_is_refused():
 
 
 @given(st.integers(0, 1000))
-def test_swapped_values_keep_their_spans_and_their_base_type(seed):
+def test_swapped_values_keep_their_spans_base_type_and_intent(seed):
     examples = [marked("[Oslo](from.city) to [New York](to.city) at [5](time)!", "book")]
+    examples.append(marked("weather in [Lima](city)", "forecast"))
     swapped = ValueSwapper(examples, 0.9)(examples[0], Random(seed))
     origin, destination, time = (swapped.text[slot.start : slot.end] for slot in swapped.slots)
     assert {origin, destination} <= {"Oslo", "New York"}

@@ -17,12 +17,12 @@ PRESETS: dict[str, dict[str, Any]] = {
         "encoder_learning_rate": "auto",
         "schedule": "linear",
         "value_swap": 0.5,
+        "word_dropout": "auto",
         "tag_smoothing": 0.1,
         "decoding": "viterbi",
         "iterations": 1,
         "hidden_size": 128,
         "pooled_intent": True,
-        "supervise": "all",
     },
 }
 

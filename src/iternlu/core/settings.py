@@ -54,7 +54,7 @@ class Settings(BaseModel):
     max_gradient_norm: Rate = 5.0
 
     value_swap: Share = 0.0
-    word_dropout: Share = 0.0
+    word_dropout: Share | Auto = 0.0
     tag_smoothing: Share = 0.0
 
     decoding: Decoding = "greedy"

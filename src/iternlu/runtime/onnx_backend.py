@@ -40,6 +40,7 @@ class OnnxNetwork:
 def open_session(graph: bytes, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
     # A sentence is too small to share between threads; callers run several side by side.
     options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It would plan afresh for each new length.
     options.log_severity_level = 4  # Failures are raised, so they need no printing.
     return onnxruntime.InferenceSession(
         graph,

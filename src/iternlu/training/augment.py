@@ -1,7 +1,7 @@
 """Variations on the examples, so that a network learns contexts and not only the words in them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from random import Random
 
 from iternlu.core.data import Example, Slot
@@ -9,15 +9,18 @@ from iternlu.text.pieces import Window
 
 
 class ValueSwapper:
-    """Replaces slots' texts with others of their base type."""
+    """Replaces slots' texts with others of their base type, seen with the same intent.
+
+    A value from another intent could change what the sentence asks for.
+    """
 
     def __init__(self, examples: Iterable[Example], chance: float) -> None:
         self._chance = chance
-        texts: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        texts: defaultdict[Hashable, dict[str, None]] = defaultdict(dict)
         for example in examples:
             for slot in example.slots:
-                texts[_base_type(slot)][example.text[slot.start : slot.end]] = None
-        self._texts = {base: list(distinct) for base, distinct in texts.items()}
+                texts[_pool(example, slot)][example.text[slot.start : slot.end]] = None
+        self._texts = {pool: list(distinct) for pool, distinct in texts.items()}
 
     def __call__(self, example: Example, random: Random) -> Example:
         text, slots, done = "", [], 0
@@ -25,16 +28,16 @@ class ValueSwapper:
             text += example.text[done : slot.start]
             value = example.text[slot.start : slot.end]
             if random.random() < self._chance:
-                value = random.choice(self._texts[_base_type(slot)])
+                value = random.choice(self._texts[_pool(example, slot)])
             start, done = len(text), slot.end
             text += value
             slots.append(Slot(start, len(text), slot.label, role=slot.role, group=slot.group))
         return Example(text + example.text[done:], slots=slots, intents=example.intents)
 
 
-def _base_type(slot: Slot) -> str:
+def _pool(example: Example, slot: Slot) -> Hashable:
     """`from.city` and `to.city` hold the same values, as do a label's roles."""
-    return slot.label.rpartition(".")[2]
+    return example.intents, slot.label.rpartition(".")[2]
 
 
 def drop_words(window: Window, chance: float, blank_id: int, random: Random) -> Window:

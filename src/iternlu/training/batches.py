@@ -11,6 +11,7 @@ from iternlu.core.data import Example
 from iternlu.core.labels import Labels
 from iternlu.core.settings import Settings
 from iternlu.nn.batch import IGNORED, Batch, Targets, pad
+from iternlu.nn.blocks.encoder import Encoder
 from iternlu.text.pieces import Window, Windower
 from iternlu.text.tags import tag_words
 from iternlu.text.words import split_words
@@ -32,12 +33,14 @@ class Batches:
         examples: Sequence[Example],
         labels: Labels,
         windower: Windower,
-        blank_id: int,
+        encoder: Encoder,
         settings: Settings,
     ) -> None:
         self._examples = examples
         self._windower = windower
-        self._blank_id = blank_id
+        self._blank_id = encoder.blank_id
+        dropout = settings.word_dropout
+        self._word_dropout = encoder.word_dropout if dropout == "auto" else dropout
         self._settings = settings
         self._intent_ids = {intents: index for index, intents in enumerate(labels.intents)}
         self._tag_ids = {tag: index for index, tag in enumerate(labels.tags)}
@@ -76,7 +79,7 @@ class Batches:
         intent = IGNORED if example.intents is None else self._intent_ids[example.intents]
         return [
             Sample(
-                drop_words(window, self._settings.word_dropout, self._blank_id, random),
+                drop_words(window, self._word_dropout, self._blank_id, random),
                 intent,
                 tags[window.first_word : window.first_word + len(window.word_pieces)],
             )
@@ -96,4 +99,4 @@ def _batch_size(examples: int) -> int:
 
 def _epochs(examples: int, batches: int) -> int:
     """Small data sets need more passes, and tiny ones enough steps to learn at all."""
-    return max(3, round(200 / examples**0.3), math.ceil(150 / batches))
+    return max(3, round(175 / examples**0.3), math.ceil(150 / batches))

@@ -60,9 +60,13 @@ def int8_graph(graph: bytes) -> bytes:
             per_channel=True,
             # Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights overflow.
             reduce_range=True,
-            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+            extra_options={"WeightSymmetric": True, "DefaultTensorType": onnx.TensorProto.FLOAT},
         )
-        return path.read_bytes()
+        model = onnx.load(path)
+    for node in model.graph.node:
+        if node.op_type == "MatMulInteger":
+            del node.input[3]  # The weights' zero points are all 0, and the kernel is faster so.
+    return model.SerializeToString()
 
 
 def _unshare_lstm_weights(model: onnx.ModelProto) -> onnx.ModelProto:

@@ -47,7 +47,7 @@ class Job:
         whole = Windower(encoder.tokenizer, encoder.max_pieces)
         longest = max(len(whole.align(words)[0]) for words in sentences)
         self.windower = Windower(encoder.tokenizer, min(max(longest, _MIN_WINDOW), whole.size))
-        self.batches = Batches(self.examples, labels, self.windower, encoder.blank_id, settings)
+        self.batches = Batches(self.examples, labels, self.windower, encoder, settings)
         self.manifest = Manifest(
             backend="onnx",
             labels=labels,

@@ -16,7 +16,9 @@ class Encoder(nn.Module):
     # The piece that stands in for a word that is hidden during training.
     blank_id: int
     max_pieces: int = 512
+    # What the settings `encoder_learning_rate` and `word_dropout` mean by "auto".
     safe_learning_rate: float = math.inf
+    word_dropout: float = 0.0
 
     def forward(self, batch: Batch) -> Tensor:
         """[sentences, pieces, width]"""

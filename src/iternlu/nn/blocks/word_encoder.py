@@ -18,6 +18,8 @@ _COMMON_WORDS = 50_000
 
 
 class WordEncoder(Encoder):
+    word_dropout = 0.05  # Nothing else trains the vector for unknown words.
+
     def __init__(self, settings: Settings, forms: Sequence[str]) -> None:
         super().__init__()
         lowercase = normalizers.Lowercase()
