@@ -35,7 +35,7 @@ def test_a_guessed_encoding_is_named_and_can_be_overridden(write, caplog):
         ({}, None),
         ({"intent": None}, ()),
         ({"Intent": 404}, ("404",)),
-        ({"intent": "c#"}, ("c#",)),
+        ({"intent": " c# "}, ("c#",)),
         ({"intents": ["a", "b"]}, ("a", "b")),
         ({"intent": "a#b", "intents": ["a", "b"]}, ("a", "b")),
         ({"intent": "corrected", "intents": ["predicted"]}, ("corrected",)),
@@ -70,6 +70,11 @@ def test_intents(write, keys, intents):
 def test_every_bad_line_is_named_with_its_cause(write, line, cause):
     with pytest.raises(DataError, match=rf"a.jsonl:2: .*{cause}.*\n.*a.jsonl:4: .*{cause}"):
         iternlu.read(write("a.jsonl", f"{LINE}\n{line}\n\n{line}"))
+
+
+def test_a_json_array_gets_one_message(write):
+    with pytest.raises(DataError, match=r"^[^\n]*one JSON document[^\n]*$"):
+        iternlu.read(write("a.jsonl", f"[\n{LINE},\n{LINE}\n]"))
 
 
 def test_annotations_under_an_unknown_key_are_not_dropped_silently(write, caplog):

@@ -6,7 +6,7 @@ from typing import Any
 from iternlu.core.data import Example, NamedList, Origin, Slot, Synonym
 from iternlu.core.errors import DataError
 from iternlu.formats.reading import DataFile, Reading
-from iternlu.formats.records import Record, load_record
+from iternlu.formats.records import Name, Record, load_record
 
 NAME = "JSON Lines"
 
@@ -16,11 +16,11 @@ _FIRST_LINE = re.compile(r'\s*\{[^\n]*"text"\s*:', re.IGNORECASE)
 class _Slot(Record):
     start: int
     end: int
-    label: str
+    label: Name
     text: str | None = None
     value: str | None = None
-    role: str | None = None
-    group: str | None = None
+    role: Name | None = None
+    group: Name | None = None
     confidence: Any = None
 
 
@@ -30,11 +30,11 @@ class _Ranked(Record):
 
 class _Line(Record):
     text: str
-    intent: str | None = None
-    intents: list[str] | None = None
+    intent: Name | None = None
+    intents: list[Name] | None = None
     slots: list[_Slot] | None = None
     tokens: list[str] | None = None
-    split: str | None = None
+    split: Name | None = None
     language: str | None = None
     ranking: list[_Ranked] | None = None
     confidence: Any = None
@@ -43,7 +43,7 @@ class _Line(Record):
 class _Synonym(Record):
     value: str
     texts: tuple[str, ...]
-    label: str | None = None
+    label: Name | None = None
 
 
 class _Resources(Record):
@@ -57,6 +57,8 @@ def recognises(file: DataFile) -> bool:
 
 
 def read(file: DataFile, into: Reading) -> None:
+    if re.match(r"\s*(\[|\{\s*\n)", file.text):
+        raise DataError("this is one JSON document; write each example as an object on one line")
     unknown_keys: dict[str, Origin] = {}
     for origin, text in file.lines():
         if text:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from iternlu.core.data import Slot
-from iternlu.formats.records import Record, parse_json, to_record
+from iternlu.formats.records import Name, Record, parse_json, to_record
 
 _ANNOTATION = re.compile(
     r"""
@@ -19,10 +19,10 @@ _QUOTES = "\"'“”‘’"
 
 
 class _Entity(Record):
-    entity: str
+    entity: Name
     value: str | None = None
-    role: str | None = None
-    group: str | None = None
+    role: Name | None = None
+    group: Name | None = None
 
 
 def parse_markup(marked: str, warn: Callable[[str], None]) -> tuple[str, list[Slot]]:

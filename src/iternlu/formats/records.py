@@ -1,11 +1,13 @@
 """JSON from a user's file as typed records, with plain messages where it does not fit."""
 
 import json
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
 
 from iternlu.core.errors import DataError
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True)]
 
 
 class Record(BaseModel):

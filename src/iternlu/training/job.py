@@ -82,4 +82,5 @@ class Job:
         random = Random(self.settings.seed)
         dev = random.sample(self.dev, min(len(self.dev), _CHECK_SENTENCES))
         trained = random.choices(self.examples, k=_CHECK_SENTENCES - len(dev))
-        return dev + [self.batches.swap_values(example, random) for example in trained]
+        varied = [self.batches.swap_values(example, random) for example in trained]
+        return list(dict.fromkeys(dev + varied))
