@@ -12,6 +12,7 @@ from iternlu.training.pipeline import resolve_settings
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
+STORED = ROOT / "tests" / "runtime" / "format_1"
 COMMAND = [sys.executable, "-m", "iternlu"]
 
 # Small and free of noise, so that tests check the plumbing and not a model's luck.

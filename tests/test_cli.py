@@ -70,11 +70,13 @@ def test_evaluate_agrees_with_score_on_its_own_predictions(model_folder, write, 
     assert records(run("score", data, predictions, "--json").stdout) == [evaluated]
 
 
-def test_predictions_never_overwrite_the_data(model, write):
-    data = write("test.jsonl", as_jsonl(TRAVEL.examples))
+@pytest.mark.parametrize("name", ["seq.in", "label"])
+def test_predictions_never_overwrite_the_data(model, write, tmp_path, name):
+    write("seq.in", "mine")
+    write("label", "mine")
     with pytest.raises(iternlu.DataError, match="another file"):
-        iternlu.evaluate(model, data, predictions=data)
-    assert iternlu.read(data).examples == TRAVEL.examples
+        iternlu.evaluate(model, tmp_path, predictions=tmp_path / name)
+    assert (tmp_path / name).read_text() == "mine"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import logging
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -18,6 +19,8 @@ from iternlu.runtime.folder import damaged, read_folder
 from iternlu.runtime.model import Model
 from iternlu.scoring import Scores, score_examples
 from iternlu.text.words import check_lengths
+
+log = logging.getLogger(__name__)
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Data: TypeAlias = PathLike | Dataset | Iterable[PathLike | Example | Prediction]
@@ -53,7 +56,8 @@ def train(
         )
     training, development = splits.for_training(read(data, encoding=encoding))
     if dev is not None:
-        development = splits.for_scoring(read(dev, encoding=encoding), "dev")
+        development = _read(dev, encoding, "dev")
+        training = splits.without(training, development)
     check_lengths(training.examples + development.examples)
     choices = {**(read_config(Path(config)) if config else {}), **(settings or {})}
     if encoder is not None:
@@ -90,8 +94,8 @@ def evaluate(
 ) -> Scores:
     """Score a model on labelled data, and write its answers to `predictions` if that is given."""
     model = model if isinstance(model, Model) else load(model)
-    dataset = read(data, encoding=encoding)
-    examples = splits.for_scoring(dataset, "test").examples
+    dataset = _read(data, encoding, "test")
+    examples = dataset.examples
     check_lengths(examples)
     if predictions is not None:
         check_not_data(Path(predictions), dataset)
@@ -103,23 +107,28 @@ def evaluate(
 
 def score(reference: Data, predictions: Data, *, encoding: str | None = None) -> Scores:
     """Score anyone's predictions, given in the order of the reference's examples."""
-    wanted, found = (
-        splits.for_scoring(read(data, encoding=encoding), "test").examples
-        for data in (reference, predictions)
-    )
-    return score_examples(wanted, found)
+    wanted, found = (_read(data, encoding, "test").examples for data in (reference, predictions))
+    scores = score_examples(wanted, found)
+    if scores.intent_accuracy is None and any(example.intents for example in wanted):
+        log.warning("no prediction has an intent, so only the slots are scored")
+    return scores
 
 
 def read(data: Data, *, encoding: str | None = None) -> Dataset:
     """One data set from files, folders, examples or predictions."""
+    return _read(data, encoding, split=None)
+
+
+def _read(data: Data, encoding: str | None, split: str | None) -> Dataset:
     from iternlu.formats.finder import read_files  # Parsing starts sooner without it.
 
-    if isinstance(data, Dataset):
-        return data
-    items = [data] if isinstance(data, str | os.PathLike) else list(data)
-    if not items:
-        raise DataError("no data was given; pass paths or Example objects")
-    paths = [Path(item) for item in items if not isinstance(item, Example | Prediction)]
-    given = [item.to_example() if isinstance(item, Prediction) else item for item in items]
-    examples = Dataset(tuple(item for item in given if isinstance(item, Example)))
-    return read_files(paths, encoding) + examples if paths else examples
+    paths = []
+    if not isinstance(data, Dataset):
+        items = [data] if isinstance(data, str | os.PathLike) else list(data)
+        if not items:
+            raise DataError("no data was given; pass paths or Example objects")
+        paths = [Path(item) for item in items if not isinstance(item, Example | Prediction)]
+        given = [item.to_example() if isinstance(item, Prediction) else item for item in items]
+        data = Dataset(tuple(item for item in given if isinstance(item, Example)))
+    in_memory = splits.for_scoring(data, split) if split else data
+    return read_files(paths, encoding, split) + in_memory if paths else in_memory

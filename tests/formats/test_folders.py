@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from support import spans
 
@@ -30,6 +32,12 @@ def read_seq(write, tmp_path):
         {name.upper(): content for name, content in SEQ.items()},
         {**SEQ, "label": "\nflight#fare\n\ngreet"},
         {name: content.replace("\n", "\r\n\r\n") for name, content in SEQ.items()},
+        {
+            **SEQ,
+            "seq.in": "\nfly to new york\nhi",
+            "seq.out": "\n" + SEQ["seq.out"],
+            "label": "flight#fare\n\ngreet",
+        },
         {**SEQ, "seq.out": "o\to\tb-to-city\tE-to-city\nO\n"},
     ],
 )
@@ -71,12 +79,42 @@ def test_a_folder_of_splits_never_trains_on_its_test_data(write, tmp_path):
     ]
 
 
-def test_files_that_a_folder_holds_in_other_formats_are_named(write, tmp_path, caplog):
+def test_a_word_in_a_name_gives_a_split_only_beside_a_namesake(write, tmp_path):
+    expected = {
+        "nlu": None,
+        "test_nlu": "test",
+        "a.train": "train",
+        "a.dev": "dev",
+        "covid_test": None,
+    }
+    for name in expected:
+        write(f"{name}.jsonl", f'{{"text": "{name}"}}')
+    assert {e.text: e.split for e in iternlu.read(tmp_path).examples} == expected
+
+
+def test_development_data_inside_the_training_folder_is_not_trained_on(write, tmp_path):
+    write("nlu.jsonl", '{"text": "a"}')
+    dev = iternlu.read(write("x/../held.jsonl", '{"text": "b"}'))
+    assert [e.text for e in splits.without(iternlu.read(tmp_path), dev).examples] == ["a"]
+
+
+def test_a_file_named_beside_a_folder_of_splits_is_scored_too(write, model):
+    for name in ["corpus/train", "corpus/test", "extra"]:
+        path = write(f"{name}.jsonl", '{"text": "fly", "intent": "book"}')
+    assert iternlu.evaluate(model, [path.parent / "corpus", path]).examples == 2
+
+
+def test_files_that_a_folder_holds_in_other_formats_are_named(
+    write, model_folder, tmp_path, caplog
+):
     write("nlu.yml", "nlu:\n- intent: a\n  examples: |\n    - hi")
     write("endpoints.yml", "nlu:\n  url: http://localhost")
-    write("more.csv", "text,intent")
+    write("more.xlsx", b"PK\3\4\0\0")
+    write("old/seq.out", "O")
+    (tmp_path / "linked").symlink_to(tmp_path / "old")
+    shutil.copytree(model_folder, tmp_path / "model")
     assert len(iternlu.read(tmp_path).examples) == 1
-    assert "endpoints.yml, more.csv" in caplog.text
+    assert caplog.text.endswith(": endpoints.yml, more.xlsx, linked, old/seq.out\n")
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,11 @@ def test_a_file_reads_the_same_however_it_was_saved(write, encoding, line_end):
     assert iternlu.read(path).examples == (EXAMPLE, EXAMPLE)
 
 
+@pytest.mark.parametrize("text", ["add +Shopping list", "press +PageDown", "x ~{abcd~} y"])
+def test_ascii_is_never_taken_for_another_encoding(write, text):
+    assert iternlu.read(write("a.jsonl", json.dumps({"text": text}))).examples == (Example(text),)
+
+
 def test_a_guessed_encoding_is_named_and_can_be_overridden(write, caplog):
     path = write("data.jsonl", LINE.encode("cp1252"))
     iternlu.read(path)
@@ -38,7 +43,11 @@ def test_a_guessed_encoding_is_named_and_can_be_overridden(write, caplog):
         ({"intent": " c# "}, ("c#",)),
         ({"intents": ["a", "b"]}, ("a", "b")),
         ({"intent": "a#b", "intents": ["a", "b"]}, ("a", "b")),
-        ({"intent": "corrected", "intents": ["predicted"]}, ("corrected",)),
+        ({"intents": ["b", "a"]}, ("a", "b")),
+        ({"intent": "new", "intents": ["old"]}, ("new",)),
+        ({"intent": "a", "intents": ["a", "b"], "ranking": [{"intent": "a#b"}]}, ("a",)),
+        ({"intent": None, "intents": ["old"], "ranking": [{"intent": "old"}]}, ()),
+        ({"intent": "old", "intents": ["new"], "ranking": [{"intent": "old"}]}, ("new",)),
     ],
 )
 def test_intents(write, keys, intents):
@@ -55,6 +64,7 @@ def test_intents(write, keys, intents):
         ("[1]", "should be a JSON object"),
         ('{"intent": "a"}', "text is missing"),
         ('{"text": "a", "intent": "x", "intent": "y"}', "given twice"),
+        ('{"text": "a", "intent": "x", "Intent": "y"}', "given twice"),
         ('{"text": "a", "intent": ""}', "name is empty"),
         ('{"text": "a", "intent": "x", "intents": ["y", "z"]}', "not among"),
         ('{"text": "a b", "tokens": ["a"]}', "do not spell"),
@@ -80,6 +90,9 @@ def test_a_json_array_gets_one_message(write):
 def test_annotations_under_an_unknown_key_are_not_dropped_silently(write, caplog):
     iternlu.read(write("a.jsonl", f'{LINE}\n{{"text": "a", "entities": []}}'))
     assert "a.jsonl:2: the key 'entities' is unknown" in caplog.text
+    write("a.resources.json", '{"synonyms": [{"value": "a", "texts": ["b"], "entity": "c"}]}')
+    iternlu.read(write("a.jsonl", LINE))
+    assert "a.resources.json: the key 'entity' is unknown" in caplog.text
 
 
 def test_resources_are_read_from_beside_the_file(write, tmp_path, caplog):

@@ -58,7 +58,10 @@ def test_names_and_texts_are_never_converted(read, name):
     ("examples", "message"),
     [
         ("|\n    - fine\n    no dash", "nlu.yml:5: 'no dash' is skipped"),
-        ("\n  - order #12", "nlu.yml:4: YAML ends the text at #"),
+        ("\n  - order #12", "nlu.yml:4: .* leaving 'order'"),
+        ("\n  - '!fine'\n  - !help me", "nlu.yml:5: .* leaving 'me'"),
+        ("\n  - text: a\n    entities: []", "nlu.yml:4: the key 'entities' is ignored"),
+        ('|\n    - [a]{"entity": "b", "rol": "c"}', "nlu.yml:4: the key 'rol' is ignored"),
         ("|\n    - go [Oslo] (city)", "nlu.yml:4: .* is kept as plain text"),
     ],
 )
@@ -108,7 +111,17 @@ def test_markup(markup, text, slots):
 
 @pytest.mark.parametrize(
     "markup",
-    ["[guide](https://example.org/a)", "[Oslo] (city)", "[Oslo](city", "[Oslo(city)", "[](city)"],
+    [
+        "[guide](https://example.org/a)",
+        "[Oslo] (city)",
+        "[Oslo](city",
+        "[Oslo(city)",
+        "[](city)",
+        "[guide](/help.html)",
+        "[Oslo](city, to)",
+        '[a]({"entity": "b"})',
+        '[a] [{"entity": "b"}]',
+    ],
 )
 def test_what_only_looks_like_markup_stays_text_with_a_warning(markup):
     warnings = []

@@ -1,16 +1,13 @@
 import json
 import shutil
 from itertools import count
-from pathlib import Path
 
 import pytest
-from support import ROOT, spans
+from support import ROOT, STORED, spans
 
 import iternlu
 from iternlu import ModelError
 from iternlu.runtime import folder as folders
-
-STORED = Path(__file__).with_name("format_1")
 
 
 @pytest.fixture
@@ -57,7 +54,7 @@ def test_damage_gets_one_line_and_does_not_block_training_again(copy, pattern, d
 
 
 def test_only_a_model_is_replaced(write, tmp_path):
-    notes = write("notes/manifest.json", '{"name": "a web app"}')
+    notes = write("notes/manifest.json", '{"name": "iternlu-model"}')
     for path in (notes, notes.parent):
         with pytest.raises(ModelError, match="is not a model"):
             iternlu.train([iternlu.Example("hi", "greet")], path)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import TRAVEL, spans
+from support import STORED, TRAVEL, spans
 
 import iternlu
 from iternlu.runtime.decoding import best_valid_path, is_valid
@@ -61,10 +61,11 @@ def test_long_text_is_windowed(model):
     assert spans(model.parse("um " * 700 + "fly to Oslo")) == [(2107, 2111, "city")]
 
 
-def test_a_slot_across_any_window_edge_is_found_once(model):
+def test_a_slot_across_any_window_edge_is_found_once():
+    model = iternlu.load(STORED / "model")  # Fixed weights, so no luck is involved.
     for before in range(20, 20 + model.manifest.window):
         prediction = model.parse("um " * before + "fly to New York" + " um" * 60)
-        assert [s.text for s in prediction.slots if s.text != "um"] == ["New York"]
+        assert [slot.text for slot in prediction.slots] == ["New York"]
 
 
 def test_text_past_the_limit_is_refused(model):

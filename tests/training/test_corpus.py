@@ -40,11 +40,25 @@ def test_data_without_labels_is_refused():
 def test_swapped_values_keep_their_spans_base_type_and_intent(seed):
     examples = [marked("[Oslo](from.city) to [New York](to.city) at [5](time)!", "book")]
     examples.append(marked("weather in [Lima](city)", "forecast"))
-    swapped = ValueSwapper(examples, 0.9)(examples[0], Random(seed))
+    swapped = ValueSwapper(examples, 0.9, "fine")(examples[0], Random(seed))
     origin, destination, time = (swapped.text[slot.start : slot.end] for slot in swapped.slots)
     assert {origin, destination} <= {"Oslo", "New York"}
     assert swapped.text == f"{origin} to {destination} at {time}!"
     assert [slot.label for slot in swapped.slots] == ["from.city", "to.city", "time"]
+
+
+@given(st.integers(0, 1000))
+def test_a_swapped_value_never_runs_into_its_neighbour(seed):
+    examples = [marked("[20](amount)[kg](unit)", "a"), marked("[five](amount) [stone](unit)", "a")]
+    assert ValueSwapper(examples, 0.9, "fine")(examples[0], Random(seed)).text in (
+        "20kg",
+        "20stone",
+    )
+
+
+def test_a_joined_intent_is_one_class_however_it_is_given():
+    data = Dataset((Example("x", "a#b"), Example("y", intents=["a", "b"]), Example("z", "c")))
+    assert make_job(data=data).manifest.labels.intents == (("a", "b"), ("c",))
 
 
 def test_the_end_of_a_long_example_is_trained_on(tiny_bert):

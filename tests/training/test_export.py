@@ -8,8 +8,11 @@ from support import QUICK, TRAVEL, make_job, marked, spans
 from tokenizers import ByteLevelBPETokenizer
 
 import iternlu
+from iternlu.runtime.onnx_backend import OnnxNetwork
 from iternlu.training import export as exporting
 from iternlu.training.graph import float_graph
+from iternlu.training.hardware import Hardware
+from iternlu.training.torch_network import TorchNetwork
 
 
 @pytest.fixture(scope="module")
@@ -65,8 +68,11 @@ def test_an_export_that_disagrees_with_pytorch_is_refused(untrained, monkeypatch
 def test_other_variants_export_faithfully(choices):
     job = make_job(**choices)
     windows = [sample.window for sample in job.batches.epoch(0)[0]]
-    exported = exporting.export(job.system, windows, lambda network: len(network(windows)))
-    assert exported.record["weights"] == "int8"
+    exported = exporting.export(job.system, windows, lambda network: 100.0)
+    expected = TorchNetwork(job.system, Hardware.choose(job.settings))(windows)
+    pairs = zip(OnnxNetwork(exported.graph)(windows), expected, strict=True)
+    errors = [np.abs(found.tags - wanted.tags).max() for found, wanted in pairs]
+    assert 0 < np.median(errors) < 0.003
 
 
 def test_an_encoder_of_another_family_trains_on_slots_alone(tmp_path):

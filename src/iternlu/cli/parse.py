@@ -1,3 +1,4 @@
+import codecs
 import os
 import sys
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from iternlu import api
 from iternlu.cli.messages import show_error
 from iternlu.cli.options import AsJson, ModelFolder
 from iternlu.cli.results import show_json, show_prediction
+from iternlu.core.errors import DataError
 from iternlu.runtime.model import Model
 from iternlu.text.words import MAX_CHARACTERS, TOO_LONG
 
@@ -36,6 +38,8 @@ def _parse_stdin(model: Model) -> bool:
     """Answer every line, in order. Says whether all could be parsed."""
     done, all_parsed = 0, True
     for lines in _arriving_lines():
+        if not done and lines[0].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise DataError("stdin is UTF-16; convert it to UTF-8, for example with iconv")
         texts, faults = zip(*map(_decode, lines), strict=True)
         records = []
         for fault, prediction in zip(faults, model.parse_many(texts), strict=True):

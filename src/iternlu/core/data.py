@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from iternlu.core.errors import DataError
@@ -131,11 +132,12 @@ class Example:
 def _intents(
     intent: str | type[_Absent] | None, intents: Iterable[str] | None
 ) -> tuple[str, ...] | None:
+    if isinstance(intents, str):
+        raise TypeError("intents takes several names; use intent for one")
     listed = None if intents is None else tuple(intents)
     if intent is _Absent:
         return listed
     if not listed or len(listed) == 1:
-        # A prediction has both keys, and whoever corrects it changes `intent`.
         return (intent,) if isinstance(intent, str) else ()
     if intent not in (*listed, INTENT_JOINER.join(listed)):
         raise DataError(f"intent {intent!r} is not among intents {list(listed)}; remove one key")
@@ -173,6 +175,7 @@ class Dataset:
     synonyms: tuple[Synonym, ...] = ()
     lookups: tuple[NamedList, ...] = ()
     patterns: tuple[NamedList, ...] = ()
+    files: frozenset[Path] = field(default=frozenset(), compare=False, repr=False)
 
     def __add__(self, other: Self) -> "Dataset":
         return Dataset(
@@ -180,6 +183,7 @@ class Dataset:
             self.synonyms + other.synonyms,
             self.lookups + other.lookups,
             self.patterns + other.patterns,
+            self.files | other.files,
         )
 
     def only(self, *splits: str | None) -> Self:

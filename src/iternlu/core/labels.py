@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from iternlu.core.data import Example, SlotKind
+from iternlu.core.data import INTENT_JOINER, Example, SlotKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,14 +20,21 @@ class Labels:
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> Self:
-        intents = {example.intents for example in examples if example.intents is not None}
+        listed = {example.intents for example in examples if example.intents is not None}
+        # `a#b` is one class, whether an example gives it as one name or as two.
+        intents = {INTENT_JOINER.join(names): names for names in sorted(listed, reverse=True)}
         kinds = {slot.kind for example in examples for slot in example.slots}
-        return cls(tuple(sorted(intents)), tuple(sorted(kinds, key=repr)))
+        return cls(tuple(sorted(intents.values())), tuple(sorted(kinds, key=repr)))
 
     @property
     def intent_outputs(self) -> int:
         """Data without intents still gets one output, since a layer cannot be empty."""
         return max(1, len(self.intents))
+
+    @property
+    def intent_names(self) -> list[str | None]:
+        """Each class as `Example.intent` gives it."""
+        return [INTENT_JOINER.join(names) or None for names in self.intents]
 
     @property
     def tags(self) -> list[tuple[str, SlotKind] | None]:

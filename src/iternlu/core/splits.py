@@ -1,9 +1,12 @@
 """Which part of a data set each job takes, so that test data is never trained on unasked."""
 
 import logging
+import os
 from collections import Counter
+from dataclasses import replace
+from functools import cache
 
-from iternlu.core.data import Dataset
+from iternlu.core.data import Dataset, Example
 from iternlu.core.errors import DataError
 
 log = logging.getLogger(__name__)
@@ -32,6 +35,22 @@ def for_scoring(data: Dataset, split: str) -> Dataset:
         raise DataError(f"the data has no {split} split ({_describe(data)}); name the part to use")
     log.info(f"The data has splits ({_describe(data)}): scoring on {split}")
     return part
+
+
+def without(training: Dataset, dev: Dataset) -> Dataset:
+    """Leave out development data that was also read as training data, from the same lines."""
+    real = cache(os.path.realpath)
+
+    def line(example: Example) -> tuple[str, int | None] | None:
+        return example.origin and (real(example.origin.file), example.origin.line)
+
+    held_out = set(map(line, dev.examples)) - {None}
+    kept = tuple(example for example in training.examples if line(example) not in held_out)
+    if not kept:
+        log.warning("the development data is the training data, so its scores will flatter")
+    elif left_out := len(training.examples) - len(kept):
+        log.info(f"Leaving {left_out:,} development examples out of the training data")
+    return replace(training, examples=kept or training.examples)
 
 
 def _has_several(data: Dataset) -> bool:

@@ -3,14 +3,12 @@
 import re
 from typing import Any
 
-from iternlu.core.data import Example, NamedList, Origin, Slot, Synonym
+from iternlu.core.data import INTENT_JOINER, Example, NamedList, Origin, Slot, Synonym
 from iternlu.core.errors import DataError
 from iternlu.formats.reading import DataFile, Reading
 from iternlu.formats.records import Name, Record, load_record
 
 NAME = "JSON Lines"
-
-_FIRST_LINE = re.compile(r'\s*\{[^\n]*"text"\s*:', re.IGNORECASE)
 
 
 class _Slot(Record):
@@ -26,6 +24,7 @@ class _Slot(Record):
 
 class _Ranked(Record):
     intent: str
+    confidence: Any = None
 
 
 class _Line(Record):
@@ -47,13 +46,19 @@ class _Synonym(Record):
 
 
 class _Resources(Record):
-    synonyms: tuple[_Synonym, ...] = ()
+    synonyms: list[_Synonym] | None = None
     lookups: dict[str, tuple[str, ...]] | None = None
     patterns: dict[str, tuple[str, ...]] | None = None
 
 
 def recognises(file: DataFile) -> bool:
-    return file.path.suffix.lower() in (".jsonl", ".ndjson") or bool(_FIRST_LINE.match(file.text))
+    if file.path.suffix.lower() in (".jsonl", ".ndjson"):
+        return True
+    first_line = file.text.lstrip().partition("\n")[0]
+    try:
+        return "text" in (load_record(Record, first_line).model_extra or ())
+    except DataError:
+        return False
 
 
 def read(file: DataFile, into: Reading) -> None:
@@ -65,15 +70,14 @@ def read(file: DataFile, into: Reading) -> None:
             with into.at(origin):
                 line = load_record(_Line, text)
                 into.examples.append(_example(line, origin))
-                for record in (line, *(line.slots or ())):
-                    for key in record.model_extra or ():
-                        unknown_keys.setdefault(key, origin)
+                for key in line.unknown_keys():
+                    unknown_keys.setdefault(key, origin)
     if companion := file.sibling(f"{file.path.stem}.resources.json"):
-        into.companions.add(companion.path)
+        into.files.add(companion.path)
         with into.at(companion.at()):
             resources = load_record(_Resources, companion.text)
             _add_resources(resources, companion.at(), into)
-            unknown_keys |= dict.fromkeys(resources.model_extra or (), companion.at())
+            unknown_keys |= dict.fromkeys(resources.unknown_keys(), companion.at())
     for key, origin in unknown_keys.items():
         into.warn(origin, f"the key {key!r} is unknown, so it is ignored here and further on")
 
@@ -89,21 +93,31 @@ def _example(line: _Line, origin: Origin) -> Example:
             )
         value = None if slot.value == covered else slot.value
         slots.append(Slot(slot.start, slot.end, slot.label, value, slot.role, slot.group))
-    intent: dict[str, Any] = {"intent": line.intent} if "intent" in line.model_fields_set else {}
     return Example(
         line.text,
-        **intent,
         slots=slots,
-        intents=line.intents,
         tokens=line.tokens,
         split=line.split,
         language=line.language,
         guess=line.ranking[0].intent if line.ranking else None,
         origin=origin,
+        **_intent_keys(line),
     )
 
 
+def _intent_keys(line: _Line) -> dict[str, Any]:
+    """`intent` and `intents`, or of a corrected prediction the one that was changed."""
+    joined = INTENT_JOINER.join(line.intents or ())
+    if "intent" not in line.model_fields_set:
+        return {"intents": line.intents and sorted(line.intents)}
+    if not line.ranking or joined == line.intent:
+        return {"intent": line.intent, "intents": line.intents}
+    if joined in ("", line.ranking[0].intent):
+        return {"intent": line.intent}
+    return {"intents": sorted(line.intents or ())}
+
+
 def _add_resources(resources: _Resources, origin: Origin, into: Reading) -> None:
-    into.synonyms += [Synonym(s.value, s.texts, s.label, origin) for s in resources.synonyms]
+    into.synonyms += [Synonym(s.value, s.texts, s.label, origin) for s in resources.synonyms or ()]
     into.lookups += [NamedList(*named, origin) for named in (resources.lookups or {}).items()]
     into.patterns += [NamedList(*named, origin) for named in (resources.patterns or {}).items()]

@@ -13,8 +13,8 @@ _ANNOTATION = re.compile(
     """,
     re.VERBOSE,
 )
-_LINK = re.compile(r"\w+://|mailto:|www\.")
-_BROKEN = re.compile(r"\]\s*+[({]|\[[^\[\]()]++\([^\[\]()]++\)(?![^\[\]]*+\])")
+_LINK = re.compile(r"\w+://|mailto:|tel:\+|www\.|[./#]")
+_BROKEN = re.compile(r"\]\s*+(?:\[\s*+)?\{|\]\s*+\(|\[[^\[\]()]++\([^\[\]()]++\)(?![^\[\]]*+\])")
 _QUOTES = "\"'“”‘’"
 
 
@@ -38,6 +38,8 @@ def parse_markup(marked: str, warn: Callable[[str], None]) -> tuple[str, list[Sl
             entities = [
                 to_record(_Entity, v) for v in (value if isinstance(value, list) else [value])
             ]
+        for key in (key for entity in entities for key in entity.unknown_keys()):
+            warn(f"the key {key!r} is ignored; a slot has entity, value, role and group")
         start = len(text)
         text += match["text"] if entities else match[0]
         slots += [Slot(start, len(text), e.entity, e.value, e.role, e.group) for e in entities]
@@ -49,10 +51,10 @@ def parse_markup(marked: str, warn: Callable[[str], None]) -> tuple[str, list[Sl
 
 
 def _short_form(inside: str, warn: Callable[[str], None]) -> list[_Entity]:
-    """`label` or `label:value`; nothing if it is a link or has no label."""
+    """`label` or `label:value`; nothing if it is a link or has no sound label."""
     label, _, value = (part.strip() for part in inside.partition(":"))
     bare = label.strip(_QUOTES)
-    if not bare or _LINK.match(inside):
+    if not bare or _LINK.match(inside) or re.search("[{},]", bare):
         return []
     if bare != label:
         warn(f"the label {label} is read as {bare}; remove its quotes")

@@ -28,6 +28,5 @@ def write_predictions(path: Path, predictions: Iterable[Prediction]) -> None:
 
 def check_not_data(path: Path, data: Dataset) -> None:
     """Refuse to write predictions over a file that is being read."""
-    files = {Path(example.origin.file) for example in data.examples if example.origin}
-    if path.exists() and any(file.exists() and path.samefile(file) for file in files):
+    if path.exists() and any(file.exists() and path.samefile(file) for file in data.files):
         raise DataError(f"{path} is the data being scored; write the predictions to another file")

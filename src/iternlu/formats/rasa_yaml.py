@@ -64,11 +64,16 @@ def _items(examples: Node, into: Reading) -> Iterator[tuple[Origin, str]]:
         yield from _lines(examples, into)
     for item in examples.children:
         with into.at(item.origin):
-            node = item.entries().get("text") if item.is_map else item
+            entries = item.entries() if item.is_map else {"text": item}
+            node = entries.get("text")
             if node is None or node.text is None:
                 raise DataError("YAML reads this as a map or list; write `examples: |` or quote it")
-            if node.before_comment:
-                into.warn(node.origin, f"YAML ends the text at #, leaving {node.text!r}; quote it")
+            for key in sorted(entries.keys() - {"text", "metadata"}):
+                into.warn(item.origin, f"the key {key!r} is ignored; mark slots as [text](label)")
+            if node.is_cut:
+                into.warn(
+                    node.origin, f"YAML takes #, ! and & as syntax, leaving {node.text!r}; quote it"
+                )
             yield node.origin, node.text.strip()
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import chardet
 
@@ -24,6 +25,10 @@ class Fault(DataError):  # noqa: N818
 
     def __init__(self, origin: Origin, message: str) -> None:
         super().__init__(f"{origin}: {message}")
+
+
+class NotText(Fault):
+    """A file is binary."""
 
 
 @dataclass
@@ -44,9 +49,16 @@ class DataFile:
             raise Fault(self.at(), f"{error.strerror}; check the path") from None
         if len(content) > MAX_FILE_BYTES:
             raise Fault(self.at(), f"larger than the limit of {MAX_FILE_BYTES:,} bytes; split it")
-        encoding = self.encoding or chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+        # Plain ASCII with a + or a ~{ in it would pass for UTF-7 or HZ.
+        options: dict[str, Any] = {
+            "max_bytes": MAX_FILE_BYTES,
+            "exclude_encodings": ["utf-7", "hz"],
+        }
+        encoding = self.encoding or chardet.detect(content, **options)["encoding"]
         if encoding is None:
-            raise Fault(self.at(), "not a text file; save it as UTF-8, without control characters")
+            raise NotText(
+                self.at(), "not a text file; save it as UTF-8, without control characters"
+            )
         if not self.encoding and not re.match("(?i)ascii|utf", encoding):
             log.warning(f"{self.path}: not UTF-8, so read as {encoding}; --encoding names another")
         try:
@@ -61,9 +73,10 @@ class DataFile:
         return [(self.at(number), line.strip()) for number, line in enumerate(lines, 1)]
 
     def sibling(self, name: str) -> "DataFile | None":
-        """The file of this name, in any letter case, in the same folder."""
-        found = [path for path in self.path.parent.iterdir() if path.name.lower() == name.lower()]
-        return DataFile(min(found), self.encoding) if found else None
+        """The file of this name, in any usual letter case, in the same folder."""
+        spellings = (name, name.upper(), name.title(), name.capitalize())
+        found = next(filter(Path.is_file, map(self.path.with_name, spellings)), None)
+        return DataFile(found, self.encoding) if found else None
 
 
 @dataclass
@@ -75,8 +88,8 @@ class Reading:
     lookups: list[NamedList] = field(default_factory=list)
     patterns: list[NamedList] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
-    # Files that were read as part of another, such as the `label` beside a `seq.in`.
-    companions: set[Path] = field(default_factory=set)
+    # Every file that a format took, with those read beside it, such as a `label`.
+    files: set[Path] = field(default_factory=set)
 
     def warn(self, origin: Origin, message: str) -> None:
         log.warning(f"{origin}: {message}")
@@ -95,5 +108,9 @@ class Reading:
             more = [f"and {hidden:,} more"] if hidden > 0 else []
             raise DataError("\n".join(self.faults[:_FAULTS_SHOWN] + more))
         return Dataset(
-            tuple(self.examples), tuple(self.synonyms), tuple(self.lookups), tuple(self.patterns)
+            tuple(self.examples),
+            tuple(self.synonyms),
+            tuple(self.lookups),
+            tuple(self.patterns),
+            frozenset(self.files),
         )

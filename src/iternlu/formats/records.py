@@ -1,6 +1,7 @@
 """JSON from a user's file as typed records, with plain messages where it does not fit."""
 
 import json
+from collections.abc import Iterator
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
@@ -18,9 +19,17 @@ class Record(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _plain_keys(cls, value: Any) -> Any:
-        return (
-            {k.strip().lower(): v for k, v in value.items()} if isinstance(value, dict) else value
-        )
+        if not isinstance(value, dict):
+            return value
+        return _without_repeats([(key.strip().lower(), item) for key, item in value.items()])
+
+    def unknown_keys(self) -> Iterator[str]:
+        """Keys that nothing reads, here or in a list of records inside."""
+        yield from self.model_extra or ()
+        for value in vars(self).values():
+            if value and isinstance(value, list) and isinstance(value[0], Record):
+                for record in value:
+                    yield from record.unknown_keys()
 
 
 RecordType = TypeVar("RecordType", bound=Record)

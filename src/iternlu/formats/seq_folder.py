@@ -18,6 +18,7 @@ def read(file: DataFile, into: Reading) -> None:
     files = {"seq.in": file} | {n: f for n in ("seq.out", "label") if (f := file.sibling(n))}
     if len(files) == 1:
         raise DataError("neither seq.out nor label is beside it; add one or both")
+    into.files.update(found.path for found in files.values())
     columns = _aligned([found.lines() for found in files.values()])
     for cells in zip(*columns, strict=True):
         row = {name: line for name, (_, line) in zip(files, cells, strict=True)}
@@ -33,13 +34,19 @@ def read(file: DataFile, into: Reading) -> None:
 
 
 def _aligned(columns: list[_Lines]) -> list[_Lines]:
-    """The files line for line or, if stray blank lines make their lengths differ, without those."""
+    """The files line for line or, if they have stray blank lines, without those."""
+    same_length = len({len(column) for column in columns}) == 1
+    if same_length and all(
+        row[0][1] or not any(c[1] for c in row) for row in zip(*columns, strict=True)
+    ):
+        return columns
     filled = [[cell for cell in column if cell[1]] for column in columns]
-    for candidate in (columns, filled):
-        if len({len(column) for column in candidate}) == 1:
-            return candidate
+    if len({len(column) for column in filled}) == 1:
+        return filled
     counts = [
         f"{column[0][0].file} has {len(lines):,}"
         for column, lines in zip(columns, filled, strict=True)
     ]
-    raise DataError(f"the numbers of lines differ ({', '.join(counts)}); give each sentence one")
+    raise DataError(
+        f"the numbers of lines with text differ ({', '.join(counts)}); give each sentence one"
+    )

@@ -21,8 +21,8 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     is_map: bool = False
     style: str = ""
-    # Whether ` #` ended this unquoted scalar.
-    before_comment: bool = False
+    # Whether YAML took part of this scalar's line as a comment, a tag or an anchor.
+    is_cut: bool = False
     size: int = 1
 
     def entries(self) -> dict[str, "Node"]:
@@ -84,6 +84,6 @@ def _scalar(event: yaml.ScalarEvent, origin: Origin, lines: list[str]) -> Node:
     end, style = event.end_mark, event.style or ""
     assert end is not None
     after = lines[end.line][end.column : end.column + 80] if end.line < len(lines) else ""
-    before_comment = not style and after.lstrip().startswith("#")
+    is_cut = not style and bool(after.lstrip().startswith("#") or event.tag or event.anchor)
     size = len(event.value) + 1
-    return Node(origin, event.value, style=style, before_comment=before_comment, size=size)
+    return Node(origin, event.value, style=style, is_cut=is_cut, size=size)

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from iternlu.core.data import INTENT_JOINER
 from iternlu.core.prediction import PredictedSlot, Prediction, RankedIntent
 from iternlu.runtime.backend import Floats, Probabilities
 from iternlu.runtime.manifest import Manifest
@@ -18,7 +17,7 @@ RANKING_LENGTH = 10
 class Decoder:
     def __init__(self, manifest: Manifest) -> None:
         self._classes = manifest.labels.intents
-        self._names = [INTENT_JOINER.join(intents) for intents in self._classes]
+        self._names = manifest.labels.intent_names
         self._tags = manifest.labels.tags
         self._synonyms = manifest.synonyms
         self._viterbi = manifest.decoding == "viterbi"
@@ -30,10 +29,10 @@ class Decoder:
         # One more than the ranking holds, in case the out-of-scope class is among them.
         order = (-probabilities.intents).argsort(kind="stable")[: RANKING_LENGTH + 1].tolist()
         confidences = probabilities.intents.tolist()
-        ranking = [RankedIntent(self._names[i], confidences[i]) for i in order if self._names[i]]
+        ranking = [RankedIntent(name, confidences[i]) for i in order if (name := self._names[i])]
         return Prediction(
             text,
-            intent=self._names[order[0]] or None,
+            intent=self._names[order[0]],
             confidence=ranking[0].confidence,
             intents=self._classes[order[0]],
             ranking=tuple(ranking[:RANKING_LENGTH]),

@@ -13,11 +13,10 @@ from typing import Any
 
 from iternlu.core.errors import ModelError
 from iternlu.core.files import PARTIAL, replace_file
+from iternlu.core.model_mark import FORMAT, MANIFEST_FILE, holds_model
 from iternlu.runtime.manifest import Manifest
 
-FORMAT = "iternlu-model"
 FORMAT_VERSION = 1
-MANIFEST_FILE = "manifest.json"
 
 _STORED_NAME = re.compile(r"(network|tokenizer)-[0-9a-f]{16}\.[a-z]+")
 
@@ -63,7 +62,7 @@ def write_folder(
         if _is_ours(path) and path.name not in stored:
             path.unlink()
     if target is staging:
-        staging.rename(folder)
+        staging.rename(folder.resolve())
 
 
 def damaged(folder: Path, cause: str) -> ModelError:
@@ -72,9 +71,9 @@ def damaged(folder: Path, cause: str) -> ModelError:
 
 def _is_model_or_empty(folder: Path) -> bool:
     """A damaged or half-written model counts too, so that training again repairs it."""
-    manifest = folder / MANIFEST_FILE
-    if manifest.is_file() and f'"{FORMAT}"'.encode() in manifest.read_bytes():
+    if holds_model(folder):
         return True
+    manifest = folder / MANIFEST_FILE
     others = [path for path in folder.iterdir() if path != manifest]
     if not others:
         return not manifest.exists()

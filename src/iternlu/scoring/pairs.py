@@ -54,21 +54,17 @@ def _pair(reference: Example, prediction: Example) -> Pair:
 
 
 def _spans(example: Example) -> frozenset[Span]:
-    text = example.text
-    return frozenset(
-        (_width(text[: slot.start]), _width(text[: slot.end]), slot.kind) for slot in example.slots
-    )
+    if not example.slots:
+        return frozenset()
+    offsets = list(accumulate((not character.isspace() for character in example.text), initial=0))
+    return frozenset((offsets[slot.start], offsets[slot.end], slot.kind) for slot in example.slots)
 
 
 def _whole_tokens(spans: frozenset[Span], tokens: Sequence[str]) -> frozenset[Span]:
     """Give each of a corpus's own tokens the one tag of its first character."""
-    edges = list(accumulate(map(_width, tokens), initial=0))
+    edges = list(accumulate((len("".join(token.split())) for token in tokens), initial=0))
     moved = [
         (edges[bisect_left(edges, start)], edges[bisect_left(edges, end)], kind)
         for start, end, kind in spans
     ]
     return frozenset(span for span in moved if span[0] < span[1])
-
-
-def _width(text: str) -> int:
-    return len("".join(text.split()))

@@ -5,7 +5,9 @@ from collections.abc import Hashable, Iterable
 from random import Random
 
 from iternlu.core.data import Example, Slot
+from iternlu.core.settings import WordRule
 from iternlu.text.pieces import Window
+from iternlu.text.words import MAX_CHARACTERS, split_words
 
 
 class ValueSwapper:
@@ -14,8 +16,9 @@ class ValueSwapper:
     A value from another intent could change what the sentence asks for.
     """
 
-    def __init__(self, examples: Iterable[Example], chance: float) -> None:
+    def __init__(self, examples: Iterable[Example], chance: float, rule: WordRule) -> None:
         self._chance = chance
+        self._rule = rule
         texts: defaultdict[Hashable, dict[str, None]] = defaultdict(dict)
         for example in examples:
             for slot in example.slots:
@@ -32,7 +35,16 @@ class ValueSwapper:
             start, done = len(text), slot.end
             text += value
             slots.append(Slot(start, len(text), slot.label, role=slot.role, group=slot.group))
-        return Example(text + example.text[done:], slots=slots, intents=example.intents)
+        swapped = Example(text + example.text[done:], slots=slots, intents=example.intents)
+        return swapped if self._is_sound(swapped) else example
+
+    def _is_sound(self, example: Example) -> bool:
+        """A new value can run into its neighbour, as "five" would into "kg"."""
+        if len(example.text) > MAX_CHARACTERS:
+            return False
+        words = split_words(example.text, self._rule)
+        edges = {edge for word in words for edge in (word.start, word.end)}
+        return all(slot.start in edges and slot.end in edges for slot in example.slots)
 
 
 def _pool(example: Example, slot: Slot) -> Hashable:

@@ -42,9 +42,9 @@ class Batches:
         dropout = settings.word_dropout
         self._word_dropout = encoder.word_dropout if dropout == "auto" else dropout
         self._settings = settings
-        self._intent_ids = {intents: index for index, intents in enumerate(labels.intents)}
+        self._intent_ids = {name: index for index, name in enumerate(labels.intent_names)}
         self._tag_ids = {tag: index for index, tag in enumerate(labels.tags)}
-        self.swap_values = ValueSwapper(examples, settings.value_swap)
+        self.swap_values = ValueSwapper(examples, settings.value_swap, settings.words)
 
         count = len(examples)
         size = _batch_size(count) if settings.batch_size == "auto" else settings.batch_size
@@ -76,7 +76,7 @@ class Batches:
         example = self.swap_values(example, random)
         words = split_words(example.text, self._settings.words)
         tags = [self._tag_ids[tag] for tag in tag_words(words, example.slots)]
-        intent = IGNORED if example.intents is None else self._intent_ids[example.intents]
+        intent = IGNORED if example.intents is None else self._intent_ids[example.intent]
         return [
             Sample(
                 drop_words(window, self._word_dropout, self._blank_id, random),

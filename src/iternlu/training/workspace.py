@@ -15,7 +15,7 @@ from iternlu.runtime.folder import check_replaceable
 def workspace_for(model_folder: Path) -> Iterator[Path]:
     """A folder held by one training at a time. It outlives a failure, but not a success."""
     real = model_folder.resolve()
-    folder = real.with_name(f".{real.name}.iternlu-training")
+    folder = real.parent / f".{real.name}.iternlu-training"
     try:
         check_replaceable(model_folder)
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,52 @@
+"""The files in a folder that may hold examples, and the splits that their names give them."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from iternlu.core.data import standard_split
+from iternlu.core.errors import DataError
+from iternlu.core.model_mark import holds_model
+
+# A folder may well hold code, documents and pictures too.
+_DATA_NAME = re.compile(
+    r"(?i)label|(?!\.|readme).*\.(in|out|jsonl?|ndjson|ya?ml|[ct]sv|conll|iob|txt|md|xlsx)"
+)
+
+
+def data_files(folder: Path) -> dict[Path, str | None]:
+    """Each file, with its split. Links to other folders are listed, but not followed."""
+    paths = list(_walk(folder))
+    namesakes = Counter((path.parent, _parts(path)[1]) for path in paths)
+    splits = {}
+    for path in paths:
+        named, rest = _parts(path)
+        # nlu_test.yml is a split beside nlu_train.yml or nlu.yml; covid_test.yml alone is a topic.
+        beside_others = named if namesakes[path.parent, rest] > 1 else None
+        parents = map(standard_split, reversed(path.relative_to(folder).parent.parts))
+        splits[path] = (
+            standard_split(path.stem) or beside_others or next(filter(None, parents), None)
+        )
+    return splits
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise DataError(f"{error.filename}: {error.strerror}; make it readable")
+
+    for parent, folders, files in os.walk(folder, onerror=refuse):
+        if "pyvenv.cfg" in files or (holds_model(Path(parent)) and Path(parent) != folder):
+            folders.clear()
+            continue
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(files) if _DATA_NAME.fullmatch(name))
+        yield from filter(Path.is_symlink, (Path(parent, name) for name in folders))
+
+
+def _parts(path: Path) -> tuple[str | None, tuple[str, ...]]:
+    """The split that a word of a file's name stands for, and the other words."""
+    words = re.split(r"[-_. ]+", path.name.lower())
+    named = next(filter(None, map(standard_split, words)), None)
+    return named, tuple(word for word in words if not standard_split(word))
