@@ -26,9 +26,11 @@ DEV_SENTENCES = 3000
 SCHEDULE = {"epochs": 8, "batch_size": 32}
 CHANGES = [
     "",
+    "rare_boost=0",
     "iterations=2",
     "iterations=3",
-    "pooled_intent=false",
+    "slot_shortcut=false",
+    "intent_shortcut=false",
     "tag_smoothing=0",
     "value_swap=0",
     "decoding=greedy",

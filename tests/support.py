@@ -21,6 +21,7 @@ QUICK = {
     "embedding_size": 16,
     "learning_rate": 0.005,
     "encoder_learning_rate": 0.002,
+    "rare_boost": 0,
     "value_swap": 0,
     "word_dropout": 0,
     "dropout": 0,

@@ -1,3 +1,4 @@
+from collections import Counter
 from random import Random
 
 import pytest
@@ -9,6 +10,7 @@ from iternlu import DataError, Dataset, Example, Slot
 from iternlu.core.data import Origin
 from iternlu.training.augment import ValueSwapper
 from iternlu.training.corpus import learnable
+from iternlu.training.sampling import Sampler
 
 
 @pytest.mark.parametrize(
@@ -59,6 +61,16 @@ def test_a_swapped_value_never_runs_into_its_neighbour(seed):
 def test_a_joined_intent_is_one_class_however_it_is_given():
     data = Dataset((Example("x", "a#b"), Example("y", intents=["a", "b"]), Example("z", "c")))
     assert make_job(data=data).manifest.labels.intents == (("a", "b"), ("c",))
+
+
+@given(st.integers(0, 1000))
+def test_rare_labels_are_shown_more_often_only_if_asked(seed):
+    common = [Example(str(number), "common") for number in range(16)]
+    examples = [*common, marked("[x](rare)", "common"), *[Example("y", "other")] * 4]
+    assert Counter(Sampler(examples, 0).draw(21, Random(seed))) == Counter(examples)
+    boosted = Counter(Sampler(examples, 0.5).draw(21, Random(seed)))
+    assert boosted[examples[16]] in (3, 4)
+    assert all(boosted[example] <= 1 for example in common)
 
 
 def test_the_end_of_a_long_example_is_trained_on(tiny_bert):

@@ -16,13 +16,15 @@ PRESETS: dict[str, dict[str, Any]] = {
         "learning_rate": 5e-3,
         "encoder_learning_rate": "auto",
         "schedule": "linear",
+        "rare_boost": 0.3,
         "value_swap": 0.5,
         "word_dropout": "auto",
         "tag_smoothing": 0.1,
         "decoding": "viterbi",
         "iterations": 1,
         "hidden_size": 128,
-        "pooled_intent": True,
+        "intent_shortcut": True,
+        "slot_shortcut": True,
     },
 }
 

@@ -53,6 +53,7 @@ class Settings(BaseModel):
     weight_decay: NonNegativeFloat = 0.0
     max_gradient_norm: Rate = 5.0
 
+    rare_boost: Share = 0.0
     value_swap: Share = 0.0
     word_dropout: Share | Auto = 0.0
     tag_smoothing: Share = 0.0

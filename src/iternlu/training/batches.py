@@ -16,6 +16,7 @@ from iternlu.text.pieces import Window, Windower
 from iternlu.text.tags import tag_words
 from iternlu.text.words import split_words
 from iternlu.training.augment import ValueSwapper, drop_words
+from iternlu.training.sampling import Sampler
 
 # Sentences are sorted by length within this many batches: little padding, yet a good mix.
 _BUCKET_BATCHES = 8
@@ -36,7 +37,7 @@ class Batches:
         encoder: Encoder,
         settings: Settings,
     ) -> None:
-        self._examples = examples
+        self._sampler = Sampler(examples, settings.rare_boost)
         self._windower = windower
         self._blank_id = encoder.blank_id
         dropout = settings.word_dropout
@@ -56,10 +57,9 @@ class Batches:
 
     def epoch(self, number: int) -> list[list[Sample]]:
         random = Random(f"{self._settings.seed} {number}")
-        shuffled = random.sample(self._examples, len(self._examples))
-        # Fill the last batch, since one or two sentences alone would take a noisy full step.
-        shuffled += shuffled[: -len(shuffled) % self._size]
-        samples = [self._samples(example, random) for example in shuffled]
+        # Whole batches only, since one or two sentences alone would take a noisy full step.
+        drawn = self._sampler.draw(self.per_epoch * self._size, random)
+        samples = [self._samples(example, random) for example in drawn]
         bucket = _BUCKET_BATCHES * self._size
         for start in range(0, len(samples), bucket):
             part = slice(start, start + bucket)

@@ -1,7 +1,7 @@
 """IterNLU: an intent module and a slot module take turns, each reading what the other found."""
 
 from itertools import cycle, islice
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import torch
 from pydantic import Field, model_validator
@@ -100,11 +100,10 @@ class Turn(nn.Module):
         self.message = message
 
     def forward(
-        self, words: Tensor, heard: Tensor, mask: Tensor, pooled_term: Tensor | float
+        self, words: Tensor, heard: Tensor, mask: Tensor, shortcut: Tensor | float
     ) -> tuple[Tensor, Tensor]:
         states, logits = self.reader(torch.cat([words, heard], -1), mask)
-        if not self.reader.per_word:
-            logits = logits + pooled_term
+        logits = logits + shortcut
         return logits, self.message(states, logits, mask)
 
 
@@ -129,11 +128,13 @@ class IterNLU(TwoModules[IterNLUSettings]):
 
     def iterate(self, batch: Batch, count: int) -> list[Logits]:
         """The logits after each of `count` repetitions. The encoder runs once."""
-        words, pooled_term = self.encode(batch)
+        words, intent_term, slot_term = self.encode(batch)
         message = words.new_zeros(*words.shape[:2], self.opening_width)
         answers = []
+        turn: Any
         for turn in islice(cycle(self.turns), 2 * count):
-            logits, message = turn(words, message, batch.word_mask, pooled_term)
+            shortcut = slot_term if turn.reader.per_word else intent_term
+            logits, message = turn(words, message, batch.word_mask, shortcut)
             answers.append(logits)
         pairs = zip(answers[::2], answers[1::2], strict=True)
         return [Logits(*(pair if self.intent_first else pair[::-1])) for pair in pairs]

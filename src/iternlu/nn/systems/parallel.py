@@ -24,7 +24,8 @@ class ParallelSettings(Settings):
 
     hidden_size: Width = 256
     dropout: Share = 0.2
-    pooled_intent: bool = False
+    intent_shortcut: bool = False
+    slot_shortcut: bool = False
 
 
 SettingsType = TypeVar("SettingsType", bound=ParallelSettings)
@@ -38,9 +39,9 @@ class TwoModules(System[SettingsType]):
     def __init__(self, settings: SettingsType, encoder: Encoder, labels: Labels) -> None:
         super().__init__(settings, encoder, labels)
         self.dropout = Dropout(settings.dropout)
-        self.pooled_intent = (
-            nn.Linear(encoder.width, labels.intent_outputs) if settings.pooled_intent else None
-        )
+        intents, tags = labels.intent_outputs, len(labels.tags)
+        self.to_intents = nn.Linear(encoder.width, intents) if settings.intent_shortcut else None
+        self.to_tags = nn.Linear(encoder.width, tags) if settings.slot_shortcut else None
 
     def reader(self, extra_width: int, *, per_word: bool) -> Reader:
         """An intent or slot module, for word vectors with `extra_width` numbers appended."""
@@ -48,13 +49,12 @@ class TwoModules(System[SettingsType]):
         size, dropout = self.settings.hidden_size, self.settings.dropout
         return Reader(self.encoder.width + extra_width, size, classes, dropout, per_word=per_word)
 
-    def encode(self, batch: Batch) -> tuple[Tensor, Tensor | float]:
-        """The word vectors, and a term to add to the intent logits."""
+    def encode(self, batch: Batch) -> tuple[Tensor, Tensor | float, Tensor | float]:
+        """The word vectors, and what the shortcuts add to the intent and the slot logits."""
         pieces = self.encoder(batch)
         words = self.dropout(batch.at_words(pieces))
-        if self.pooled_intent is None:
-            return words, 0.0
-        return words, self.pooled_intent(self.dropout(batch.mean(pieces)))
+        intent_term = self.to_intents(self.dropout(batch.mean(pieces))) if self.to_intents else 0.0
+        return words, intent_term, self.to_tags(words) if self.to_tags else 0.0
 
 
 class Parallel(TwoModules[ParallelSettings]):
@@ -66,10 +66,10 @@ class Parallel(TwoModules[ParallelSettings]):
         self.slots = self.reader(0, per_word=True)
 
     def forward(self, batch: Batch) -> Logits:
-        words, pooled_term = self.encode(batch)
+        words, intent_term, slot_term = self.encode(batch)
         _, intents = self.intent(words, batch.word_mask)
         _, tags = self.slots(words, batch.word_mask)
-        return Logits(intents + pooled_term, tags)
+        return Logits(intents + intent_term, tags + slot_term)
 
 
 SYSTEM = Parallel

@@ -1,0 +1,32 @@
+"""Which examples make up an epoch."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+
+from iternlu.core.data import Example
+
+
+class Sampler:
+    """Shows examples with a rare label more often, and those with only common ones less.
+
+    An example's weight is the count of its rarest label to the power of `-rare_boost`.
+    """
+
+    def __init__(self, examples: Sequence[Example], rare_boost: float) -> None:
+        labels = [{example.intent, *(slot.kind for slot in example.slots)} for example in examples]
+        counts = Counter(label for group in labels for label in group)
+        weights = [min(counts[label] for label in group) ** -rare_boost for group in labels]
+        scale = len(examples) / sum(weights)
+        self._expected = [(e, weight * scale) for e, weight in zip(examples, weights, strict=True)]
+
+    def draw(self, count: int, random: Random) -> list[Example]:
+        """About one pass over the examples, shuffled, and filled up to `count` from its start."""
+        drawn: list[Example] = []
+        owed = random.random()
+        # Carrying the remainder keeps every example within one of its expected number of turns.
+        for example, expected in random.sample(self._expected, len(self._expected)):
+            turns, owed = divmod(owed + expected, 1)
+            drawn += [example] * int(turns)
+        random.shuffle(drawn)
+        return (drawn * 2)[:count]
