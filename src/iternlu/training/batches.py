@@ -99,4 +99,4 @@ def _batch_size(examples: int) -> int:
 
 def _epochs(examples: int, batches: int) -> int:
     """Small data sets need more passes, and tiny ones enough steps to learn at all."""
-    return max(3, round(175 / examples**0.3), math.ceil(150 / batches))
+    return max(3, round(145 / examples**0.3), math.ceil(150 / batches))
