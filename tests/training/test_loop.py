@@ -1,5 +1,6 @@
 import os
 import signal
+from dataclasses import replace
 
 import pytest
 import torch
@@ -7,6 +8,7 @@ from support import TRAVEL, make_job
 
 from iternlu import ModelError, TrainingError
 from iternlu.nn.system import Update
+from iternlu.scoring import score_examples
 from iternlu.training.checkpoint import Checkpoint
 from iternlu.training.hardware import Hardware
 from iternlu.training.loop import Loop
@@ -28,7 +30,10 @@ def interrupt_at(step):
 
 
 def loop_over(job, dev_accuracy=lambda: None):
-    return Loop(job.system, job.batches, Hardware.choose(job.settings), dev_accuracy)
+    def score_dev():
+        return replace(score_examples([], []), examples=100, sentence_accuracy=dev_accuracy())
+
+    return Loop(job.system, job.batches, Hardware.choose(job.settings), score_dev)
 
 
 def test_the_seed_decides_the_weights(tmp_path):
@@ -60,17 +65,20 @@ def test_a_checkpoint_that_does_not_fit_is_not_resumed(tmp_path, change):
     assert progress[0].step == 1
 
 
-def test_the_best_epoch_is_kept_and_patience_ends_training(tmp_path):
-    job = make_job(epochs=50, patience=3)
-    accuracies, snapshots = iter([10, 60, 60, 50, 40, 99]), []
+@pytest.mark.parametrize(("margin", "kept"), [(0, 3), (1, 4)])
+def test_the_best_epoch_is_kept_and_patience_ends_training(tmp_path, margin, kept):
+    job = make_job(epochs=50, patience=3, selection_margin=margin)
+    accuracies, snapshots = iter([10, 60, 60, 56, 55, 99]), []
 
     def dev_accuracy():
         snapshots.append(torch.nn.utils.parameters_to_vector(job.system.parameters()))
         return next(accuracies)
 
     standing = loop_over(job, dev_accuracy).run(Checkpoint(tmp_path / "c.pt", ""), None)
-    assert (len(snapshots), standing.best_epoch, standing.best_accuracy) == (5, 3, 60)
-    assert torch.equal(torch.nn.utils.parameters_to_vector(job.system.parameters()), snapshots[2])
+    assert (len(snapshots), standing.kept_epoch, standing.best_accuracy) == (5, kept, 60)
+    assert torch.equal(
+        torch.nn.utils.parameters_to_vector(job.system.parameters()), snapshots[kept - 1]
+    )
 
 
 def test_a_system_brings_its_own_updates(tmp_path):

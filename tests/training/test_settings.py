@@ -14,7 +14,7 @@ def test_the_paper_preset_is_the_published_recipe_with_no_additions():
         **{"max_gradient_norm": 5, "patience": 50, "schedule": "constant", "tied": True},
         **{"intent_information": "attention", "slot_information": "one-hot", "words": "spaces"},
         **{"value_swap": 0, "word_dropout": 0, "tag_smoothing": 0, "rare_boost": 0},
-        **{"intent_shortcut": False, "slot_shortcut": False},
+        **{"intent_shortcut": False, "slot_shortcut": False, "selection_margin": 0},
         **{"freeze_embeddings": False, "decoding": "greedy", "order": "intent-first"},
     }
     settings = resolve_settings("iternlu", "paper", {})

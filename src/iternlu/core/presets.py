@@ -12,6 +12,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "words": "fine",
         "epochs": "auto",
         "patience": 0,
+        "selection_margin": 1.0,
         "batch_size": "auto",
         "learning_rate": 5e-3,
         "encoder_learning_rate": "auto",

@@ -46,6 +46,7 @@ class Settings(BaseModel):
 
     epochs: Count | Auto = "auto"
     patience: NonNegativeInt = 0
+    selection_margin: NonNegativeFloat = 0.0
     batch_size: Count | Auto = 16
     learning_rate: Rate = 1e-3
     encoder_learning_rate: Rate | Auto = "auto"

@@ -15,6 +15,7 @@ from iternlu.core.errors import TrainingError
 from iternlu.core.progress import Progress, ProgressListener
 from iternlu.nn.batch import Batch, Targets
 from iternlu.nn.system import System, Update
+from iternlu.scoring import Scores
 from iternlu.training.batches import Batches, collate
 from iternlu.training.checkpoint import Checkpoint, deferred_interrupt
 from iternlu.training.hardware import Hardware
@@ -24,14 +25,15 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Standing:
-    """How far training has come, and its best epoch on development data."""
+    """How far training has come, and how its epochs did on development data."""
 
     step: int = 0
     loss: float = 0.0
     dev_accuracy: float | None = None
     best_accuracy: float | None = None
     best_epoch: int = 0
-    improved_epoch: int = 0
+    kept_accuracy: float | None = None
+    kept_epoch: int = 0
 
 
 class Loop:
@@ -40,22 +42,22 @@ class Loop:
         system: System[Any],
         batches: Batches,
         hardware: Hardware,
-        dev_accuracy: Callable[[], float | None],
+        score_dev: Callable[[], Scores],
     ) -> None:
         hardware.place(system)
         self._system = system
         self._batches = batches
         self._hardware = hardware
-        self._dev_accuracy = dev_accuracy
+        self._score_dev = score_dev
         self._steps = batches.epochs * batches.per_epoch
         self._updates = system.updates()
         self._optimisers = list(dict.fromkeys(o for u in self._updates for o in u.optimisers))
         self._full_rates = [group["lr"] for group in self._groups()]
         self._standing = Standing()
-        self._best_weights: dict[str, Tensor] = {}
+        self._kept_weights: dict[str, Tensor] = {}
 
     def run(self, checkpoint: Checkpoint, listener: ProgressListener | None) -> Standing:
-        """Train, from the checkpoint if there is one, and leave the best weights in the system."""
+        """Train, from the checkpoint if there is one, and leave the chosen weights in the system."""
         if saved := checkpoint.load():
             self._restore(saved)
             log.info(f"Resuming at step {self._standing.step:,} of {self._steps:,}")
@@ -75,7 +77,7 @@ class Loop:
                         checkpoint.save(self._state())
                         if interrupted.is_set():
                             raise KeyboardInterrupt
-        self._system.load_state_dict(self._best_weights, strict=False)
+        self._system.load_state_dict(self._kept_weights, strict=False)
         return standing
 
     def _step(self, batch: Batch, targets: Targets) -> None:
@@ -103,19 +105,22 @@ class Loop:
         return loss.item()
 
     def _select(self, epoch: int) -> None:
-        standing = self._standing
-        accuracy = standing.dev_accuracy = self._dev_accuracy()
-        if accuracy is None or accuracy < (standing.best_accuracy or 0):
+        standing, scores = self._standing, self._score_dev()
+        accuracy = standing.dev_accuracy = scores.sentence_accuracy
+        if accuracy is None:
             return
-        if accuracy != standing.best_accuracy:
-            standing.improved_epoch = epoch
-        # A tie goes to the later epoch, which has learnt more than a small sample can show.
-        standing.best_accuracy, standing.best_epoch = accuracy, epoch
-        self._best_weights = {name: w.clone() for name, w in self._weights().items()}
+        if standing.best_accuracy is None or accuracy > standing.best_accuracy:
+            standing.best_accuracy, standing.best_epoch = accuracy, epoch
+        # A near tie goes to the later epoch, which has learnt more than a small sample can show.
+        best = standing.best_accuracy
+        standard_error = math.sqrt(best * (100 - best) / scores.examples)
+        if accuracy >= best - self._system.settings.selection_margin * standard_error:
+            standing.kept_accuracy, standing.kept_epoch = accuracy, epoch
+            self._kept_weights = {name: w.clone() for name, w in self._weights().items()}
 
     def _is_finished(self) -> bool:
         standing, patience = self._standing, self._system.settings.patience
-        stalled = standing.step // self._batches.per_epoch - standing.improved_epoch
+        stalled = standing.step // self._batches.per_epoch - standing.best_epoch
         has_stalled = standing.best_accuracy is not None and 0 < patience <= stalled
         return has_stalled or standing.step == self._steps
 
@@ -136,14 +141,14 @@ class Loop:
         return {
             "standing": asdict(self._standing),
             "weights": self._weights(),
-            "best_weights": self._best_weights,
+            "kept_weights": self._kept_weights,
             "optimisers": [optimiser.state_dict() for optimiser in self._optimisers],
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._standing = Standing(**state["standing"])
         self._system.load_state_dict(state["weights"], strict=False)
-        self._best_weights = state["best_weights"]
+        self._kept_weights = state["kept_weights"]
         for optimiser, saved in zip(self._optimisers, state["optimisers"], strict=True):
             optimiser.load_state_dict(saved)
 

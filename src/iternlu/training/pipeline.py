@@ -49,8 +49,8 @@ def train_model(
             "examples": len(job.examples),
             "epochs": standing.step // job.batches.per_epoch,
             "dev_examples": len(dev),
-            "selected_epoch": standing.best_epoch or None,
-            "dev_sentence_accuracy": standing.best_accuracy,
+            "selected_epoch": standing.kept_epoch or None,
+            "dev_sentence_accuracy": standing.kept_accuracy,
             "hardware": str(hardware),
             **exported.record,
         }
@@ -73,9 +73,7 @@ def fit(
     )
     checkpoint = Checkpoint(workspace / "checkpoint.pt", job.fingerprint())
     network = TorchNetwork(job.system, hardware)
-    loop = Loop(
-        job.system, job.batches, hardware, lambda: job.score(network, job.dev).sentence_accuracy
-    )
+    loop = Loop(job.system, job.batches, hardware, lambda: job.score(network, job.dev))
     return loop.run(checkpoint, listener)
 
 
