@@ -57,7 +57,7 @@ class Loop:
         self._kept_weights: dict[str, Tensor] = {}
 
     def run(self, checkpoint: Checkpoint, listener: ProgressListener | None) -> Standing:
-        """Train, from the checkpoint if there is one, and leave the chosen weights in the system."""
+        """Train, from the checkpoint if there is one, and end on the chosen epoch's weights."""
         if saved := checkpoint.load():
             self._restore(saved)
             log.info(f"Resuming at step {self._standing.step:,} of {self._steps:,}")
