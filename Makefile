@@ -4,7 +4,7 @@ BIN := .venv/bin
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 TORCH := torch==2.13.0
 
-.PHONY: demo test lint benchmark setup
+.PHONY: demo test lint light benchmark setup
 
 demo: setup
 	$(BIN)/iternlu train examples/assistant/train.yml -o models/demo
@@ -18,6 +18,13 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Without the train extra, pip is free to choose other versions, so this gets its own environment.
+light:
+	$(PYTHON) -m venv --clear build/light
+	build/light/bin/pip install --quiet --no-compile .
+	! build/light/bin/pip show --quiet torch
+	build/light/bin/iternlu evaluate tests/runtime/format_1/model tests/runtime/format_1/answers.jsonl
 
 benchmark: setup
 	$(BIN)/python benchmarks/speed.py $(DATA)
