@@ -28,7 +28,6 @@ CHANGES = [
     "",
     "rare_boost=0",
     "iterations=2",
-    "iterations=3",
     "slot_shortcut=false",
     "intent_shortcut=false",
     "tag_smoothing=0",
@@ -37,7 +36,6 @@ CHANGES = [
     "words=spaces",
     "schedule=constant",
     "freeze_embeddings=false",
-    "hidden_size=256",
 ]
 
 
