@@ -18,11 +18,10 @@ _DATA_NAME = re.compile(
 
 def data_files(folder: Path) -> dict[Path, str | None]:
     """Each file, with its split. Links to other folders are listed, but not followed."""
-    paths = list(_walk(folder))
-    namesakes = Counter((path.parent, _parts(path)[1]) for path in paths)
+    parts = {path: _parts(path) for path in _walk(folder)}
+    namesakes = Counter((path.parent, rest) for path, (_, rest) in parts.items())
     splits = {}
-    for path in paths:
-        named, rest = _parts(path)
+    for path, (named, rest) in parts.items():
         # nlu_test.yml is a split beside nlu_train.yml or nlu.yml; covid_test.yml alone is a topic.
         beside_others = named if namesakes[path.parent, rest] > 1 else None
         parents = map(standard_split, reversed(path.relative_to(folder).parent.parts))

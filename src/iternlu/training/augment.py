@@ -36,7 +36,7 @@ class ValueSwapper:
             text += value
             slots.append(Slot(start, len(text), slot.label, role=slot.role, group=slot.group))
         swapped = Example(text + example.text[done:], slots=slots, intents=example.intents)
-        return swapped if self._is_sound(swapped) else example
+        return swapped if swapped.text == example.text or self._is_sound(swapped) else example
 
     def _is_sound(self, example: Example) -> bool:
         """A new value can run into its neighbour, as "five" would into "kg"."""
