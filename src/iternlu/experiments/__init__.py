@@ -1,0 +1,1 @@
+"""Systems compared over settings, data sets and seeds."""

@@ -1,0 +1,1 @@
+"""Independent jobs, run in a process pool or on a Ray cluster."""
