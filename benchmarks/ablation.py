@@ -16,10 +16,7 @@ from filelock import FileLock, Timeout
 
 import iternlu
 from iternlu.core.splits import for_training
-from iternlu.training.hardware import Hardware
-from iternlu.training.job import Job
-from iternlu.training.pipeline import fit, resolve_settings
-from iternlu.training.torch_network import TorchNetwork
+from iternlu.training.pipeline import make_job, resolve_settings
 
 TRAINING_SENTENCES = 1500
 DEV_SENTENCES = 3000
@@ -45,11 +42,10 @@ def sentence_accuracy(corpus, change, seed):
     held_out = [*dev.examples, *examples[TRAINING_SENTENCES:]][:DEV_SENTENCES]
     choices = {**SCHEDULE, "seed": seed} | dict(pair.split("=") for pair in change.split())
     settings = resolve_settings("iternlu", None, choices)
-    job = Job("iternlu", settings, iternlu.read(examples[:TRAINING_SENTENCES]), ())
-    hardware = Hardware.choose(settings)
+    job = make_job("iternlu", settings, iternlu.read(examples[:TRAINING_SENTENCES]), ())
     with tempfile.TemporaryDirectory() as workspace:
-        fit(job, hardware, Path(workspace), None)
-    return job.score(TorchNetwork(job.system, hardware), held_out).sentence_accuracy
+        job.fit(Path(workspace), None)
+    return job.score(held_out).sentence_accuracy
 
 
 def result(corpus, change, seed, folder):

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from iternlu import Dataset, Example, Synonym
 from iternlu.formats.markup import parse_markup
-from iternlu.training.job import Job
-from iternlu.training.pipeline import resolve_settings
+from iternlu.training import pipeline
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -27,6 +26,13 @@ QUICK = {
     "dropout": 0,
     "device": "cpu",
     "precision": "float32",
+}
+SMALL_PARTS = {
+    "slot_capsule_size": 16,
+    "intent_capsule_size": 8,
+    "decoder_size": 32,
+    "heads": 2,
+    "attention_dropout": 0,
 }
 
 
@@ -75,9 +81,16 @@ TRAVEL = Dataset(
 )
 
 
+def quick(system, **choices):
+    """The small settings that this system has, and then the choices."""
+    known = pipeline.find_system(system).settings_type.model_fields
+    small = {**QUICK, **SMALL_PARTS, "encoder": "words"}
+    return {key: value for key, value in small.items() if key in known} | choices
+
+
 def make_job(system="iternlu", data=TRAVEL, dev=(), **choices):
-    settings = resolve_settings(system, None, {**QUICK, "encoder": "words", **choices})
-    return Job(system, settings, data, dev)
+    settings = pipeline.resolve_settings(system, None, quick(system, **choices))
+    return pipeline.make_job(system, settings, data, dev)
 
 
 def as_jsonl(examples):

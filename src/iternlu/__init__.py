@@ -4,6 +4,7 @@ from iternlu.api import evaluate, load, read, score, train
 from iternlu.core.data import Dataset, Example, NamedList, Slot, Synonym
 from iternlu.core.errors import (
     DataError,
+    ExperimentError,
     IterNLUError,
     MissingExtraError,
     ModelError,
@@ -22,6 +23,7 @@ __all__ = [
     "DataError",
     "Dataset",
     "Example",
+    "ExperimentError",
     "IterNLUError",
     "MissingExtraError",
     "Model",

@@ -15,6 +15,7 @@ from iternlu.core.prediction import Prediction
 from iternlu.core.progress import ProgressListener
 from iternlu.core.settings import read_config
 from iternlu.formats.predictions import check_not_data, write_predictions
+from iternlu.runtime.chain import TRANSITIONS_FILE, ChainBackend, load_transitions
 from iternlu.runtime.folder import damaged, read_folder
 from iternlu.runtime.model import Model
 from iternlu.scoring import Scores, score_examples
@@ -26,8 +27,17 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Data: TypeAlias = PathLike | Dataset | Iterable[PathLike | Example | Prediction]
 
 # The module behind each backend that a manifest can name. It has `load_backend(manifest, files)`.
-_BACKENDS = {"onnx": "iternlu.runtime.onnx_backend"}
-_TRAIN_EXTRA = ("torch", "transformers", "onnx", "onnxscript", "filelock")
+_BACKENDS = {"onnx": "iternlu.runtime.onnx_backend", "tables": "iternlu.runtime.table_backend"}
+_TRAIN_EXTRA = (
+    "torch",
+    "transformers",
+    "onnx",
+    "onnxscript",
+    "filelock",
+    "scipy",
+    "pycrfsuite",
+    "plotly",
+)
 
 
 def train(
@@ -42,6 +52,7 @@ def train(
     config: PathLike | None = None,
     settings: Mapping[str, Any] | None = None,
     encoding: str | None = None,
+    benchmarks: PathLike | None = None,
     on_progress: ProgressListener | None = None,
 ) -> Model:
     """Train a model, save it in the folder `output`, and return it.
@@ -49,14 +60,10 @@ def train(
     Later choices win: the preset, the `config` file, `settings`, then `encoder` and `seed`.
     If the same call was stopped earlier, training resumes.
     """
-    if missing := [name for name in _TRAIN_EXTRA if importlib.util.find_spec(name) is None]:
-        raise MissingExtraError(
-            f"training needs {', '.join(missing)}; install iternlu with its [train] extra, "
-            "for example `pip install '.[train]'` in its source folder"
-        )
-    training, development = splits.for_training(read(data, encoding=encoding))
+    require_train_extra()
+    training, development = splits.for_training(_read(data, encoding, benchmarks, None))
     if dev is not None:
-        development = _read(dev, encoding, "dev")
+        development = _read(dev, encoding, benchmarks, "dev")
         training = splits.without(training, development)
     check_lengths(training.examples + development.examples)
     choices = {**(read_config(Path(config)) if config else {}), **(settings or {})}
@@ -80,6 +87,8 @@ def load(folder: PathLike, *, threads: int | None = None) -> Model:
     module = importlib.import_module(_BACKENDS[manifest.backend])
     try:
         backend = module.load_backend(manifest, files)
+        if TRANSITIONS_FILE in files:
+            backend = ChainBackend(backend, load_transitions(files[TRANSITIONS_FILE]))
     except Exception as error:  # Native libraries raise their own kinds.
         raise damaged(Path(folder), " ".join(str(error).split())) from error
     return Model(manifest, backend, threads)
@@ -91,10 +100,11 @@ def evaluate(
     *,
     predictions: PathLike | None = None,
     encoding: str | None = None,
+    benchmarks: PathLike | None = None,
 ) -> Scores:
     """Score a model on labelled data, and write its answers to `predictions` if that is given."""
     model = model if isinstance(model, Model) else load(model)
-    dataset = _read(data, encoding, "test")
+    dataset = _read(data, encoding, benchmarks, "test")
     examples = dataset.examples
     check_lengths(examples)
     if predictions is not None:
@@ -105,30 +115,55 @@ def evaluate(
     return score_examples(examples, [answer.to_example() for answer in answers])
 
 
-def score(reference: Data, predictions: Data, *, encoding: str | None = None) -> Scores:
+def score(
+    reference: Data,
+    predictions: Data,
+    *,
+    encoding: str | None = None,
+    benchmarks: PathLike | None = None,
+) -> Scores:
     """Score anyone's predictions, given in the order of the reference's examples."""
-    wanted, found = (_read(data, encoding, "test").examples for data in (reference, predictions))
+    wanted, found = (
+        _read(data, encoding, benchmarks, "test").examples for data in (reference, predictions)
+    )
     scores = score_examples(wanted, found)
     if scores.intent_accuracy is None and any(example.intents for example in wanted):
         log.warning("no prediction has an intent, so only the slots are scored")
     return scores
 
 
-def read(data: Data, *, encoding: str | None = None) -> Dataset:
-    """One data set from files, folders, examples or predictions."""
-    return _read(data, encoding, split=None)
+def read(data: Data, *, encoding: str | None = None, benchmarks: PathLike | None = None) -> Dataset:
+    """One data set from files, folders, benchmarks' names, examples or predictions.
+
+    `benchmarks` is the folder that holds the benchmarks, and that missing ones are downloaded to.
+    """
+    return _read(data, encoding, benchmarks, split=None)
 
 
-def _read(data: Data, encoding: str | None, split: str | None) -> Dataset:
-    from iternlu.formats.finder import read_files  # Parsing starts sooner without it.
+def require_train_extra() -> None:
+    if missing := [name for name in _TRAIN_EXTRA if importlib.util.find_spec(name) is None]:
+        raise MissingExtraError("train", missing)
 
-    paths = []
-    if not isinstance(data, Dataset):
-        items = [data] if isinstance(data, str | os.PathLike) else list(data)
-        if not items:
-            raise DataError("no data was given; pass paths or Example objects")
-        paths = [Path(item) for item in items if not isinstance(item, Example | Prediction)]
-        given = [item.to_example() if isinstance(item, Prediction) else item for item in items]
-        data = Dataset(tuple(item for item in given if isinstance(item, Example)))
-    in_memory = splits.for_scoring(data, split) if split else data
-    return read_files(paths, encoding, split) + in_memory if paths else in_memory
+
+def _read(
+    data: Data, encoding: str | None, benchmarks: PathLike | None, split: str | None
+) -> Dataset:
+    # Parsing starts sooner without these.
+    from iternlu.formats.benchmarks import names_benchmark, read_benchmark
+    from iternlu.formats.finder import read_files
+
+    def part(whole: Dataset) -> Dataset:
+        return splits.for_scoring(whole, split) if split else whole
+
+    if isinstance(data, Dataset):
+        return part(data)
+    items = [data] if isinstance(data, str | os.PathLike) else list(data)
+    if not items:
+        raise DataError("no data was given; pass paths or Example objects")
+    places = [os.fspath(item) for item in items if not isinstance(item, Example | Prediction)]
+    paths = [Path(place) for place in places if not names_benchmark(place)]
+    found = read_files(paths, encoding, split) if paths else Dataset(())
+    for name in dict.fromkeys(filter(names_benchmark, places)):
+        found += part(read_benchmark(name, Path(benchmarks) if benchmarks else None))
+    given = [item.to_example() if isinstance(item, Prediction) else item for item in items]
+    return found + part(Dataset(tuple(item for item in given if isinstance(item, Example))))

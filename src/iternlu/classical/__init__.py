@@ -1,1 +1,1 @@
-"""Systems that count features and need no network: the symbolic CRF and boosting."""
+"""Slot taggers that are not neural networks."""

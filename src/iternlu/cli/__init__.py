@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from iternlu.cli import evaluate, parse, score, train
+from iternlu.cli import benchmarks, compare, evaluate, parse, score, train
 from iternlu.cli.messages import show_error, show_log
 from iternlu.core.errors import IterNLUError
 from iternlu.core.version import VERSION
@@ -16,7 +16,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (train.train, parse.parse, evaluate.evaluate, score.score):
+for command in (
+    train.train,
+    parse.parse,
+    evaluate.evaluate,
+    score.score,
+    compare.compare,
+    benchmarks.benchmarks,
+):
     app.command()(command)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from iternlu import api
-from iternlu.cli.options import AsJson, DataPaths, Encoding, ModelFolder
+from iternlu.cli.options import AsJson, Benchmarks, DataPaths, Encoding, ModelFolder
 from iternlu.cli.results import show_scores
 
 
@@ -16,6 +16,10 @@ def evaluate(
         Path | None, typer.Option(metavar="FILE.jsonl", help="Also write the model's answers.")
     ] = None,
     encoding: Encoding = None,
+    benchmarks: Benchmarks = None,
 ) -> None:
     """Score a model on labelled examples."""
-    show_scores(api.evaluate(model, data, predictions=predictions, encoding=encoding), as_json)
+    scores = api.evaluate(
+        model, data, predictions=predictions, encoding=encoding, benchmarks=benchmarks
+    )
+    show_scores(scores, as_json)

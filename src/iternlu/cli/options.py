@@ -7,9 +7,13 @@ import typer
 
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A folder that train wrote.")]
 DataPaths = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="DATA...", help="Files or folders: JSON Lines, Rasa YAML or seq.in/seq.out/label."
+    list[str],
+    typer.Argument(metavar="DATA...", help="Files, folders, or a benchmark such as atis:test."),
+]
+Benchmarks = Annotated[
+    Path | None,
+    typer.Option(
+        "--benchmarks", metavar="DIR", help="The folder that holds or gets the benchmarks."
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, even to a terminal.")]

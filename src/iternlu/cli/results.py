@@ -15,6 +15,7 @@ _SCORE_NAMES = {
     "slot_f1": "Slot F1",
     "slot_precision": "Slot precision",
     "slot_recall": "Slot recall",
+    "slot_error_rate": "Slot error rate",
 }
 
 
@@ -40,7 +41,7 @@ def show_scores(scores: Scores, as_json: bool) -> None:
         (name, "not applicable" if figures[key] is None else f"{figures[key]:.2f}")
         for key, name in names.items()
     ]
-    _show_table((f"{scores.examples:,} examples", "%"), rows)
+    show_table((f"{scores.examples:,} examples", "%"), rows)
 
 
 def show_prediction(prediction: Prediction, as_json: bool) -> None:
@@ -53,10 +54,10 @@ def show_prediction(prediction: Prediction, as_json: bool) -> None:
         label = " / ".join(filter(None, (slot.label, slot.role, slot.group)))
         value = slot.text if slot.value == slot.text else f"{slot.text} = {slot.value}"
         rows.append((label, value, f"{slot.start}-{slot.end}", f"{slot.confidence:.2f}"))
-    _show_table(("", "Found", "Span", "Confidence"), rows)
+    show_table(("", "Found", "Span", "Confidence"), rows)
 
 
-def _show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     # Imported here, since a pipe's first answer would wait for it.
     from rich import box, console, table, text
 

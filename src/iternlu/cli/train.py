@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from iternlu import api
-from iternlu.cli.options import DataPaths, Encoding
+from iternlu.cli.options import Benchmarks, DataPaths, Encoding
 from iternlu.cli.progress import show_progress
 from iternlu.cli.results import show_json, wants_json
 
@@ -18,10 +18,12 @@ def train(
         Path, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")
     ],
     dev: Annotated[
-        list[Path] | None, typer.Option(metavar="DATA", help="Data to choose the best epoch on.")
+        list[str] | None, typer.Option(metavar="DATA", help="Data to choose the best epoch on.")
     ] = None,
     preset: Annotated[str | None, typer.Option(metavar="NAME", help="default or paper.")] = None,
-    system: Annotated[str, typer.Option(metavar="NAME", help="iternlu or parallel.")] = "iternlu",
+    system: Annotated[
+        str, typer.Option(metavar="NAME", help="Such as joint-bert or crf.")
+    ] = "iternlu",
     encoder: Annotated[
         str | None,
         typer.Option(metavar="NAME_OR_DIR", help="A Hugging Face model, or 'words' to learn one."),
@@ -32,6 +34,7 @@ def train(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting; repeatable.")
     ] = None,
     encoding: Encoding = None,
+    benchmarks: Benchmarks = None,
 ) -> None:
     """Train a model. If it is stopped, the same command resumes it."""
     settings = dict(map(_key_and_value, assignments or ()))
@@ -48,6 +51,7 @@ def train(
                 config=config,
                 settings=settings,
                 encoding=encoding,
+                benchmarks=benchmarks,
                 on_progress=listener,
             )
     except KeyboardInterrupt:

@@ -29,9 +29,11 @@ class Origin(NamedTuple):
 
     file: str
     line: int | None = None
+    item: str | None = None  # Such as "example 3", where a format has no lines to speak of.
 
     def __str__(self) -> str:
-        return self.file if self.line is None else f"{self.file}:{self.line}"
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}, {self.item}" if self.item else place
 
 
 class SlotKind(NamedTuple):
@@ -108,6 +110,11 @@ class Example:
     def intent(self) -> str | None:
         """The intents as one label, such as `book` or `flight#airfare`."""
         return INTENT_JOINER.join(self.intents) if self.intents else None
+
+    @property
+    def intent_set(self) -> frozenset[str]:
+        """Each intent on its own, whether they were listed or joined."""
+        return frozenset(filter(None, (self.intent or "").split(INTENT_JOINER)))
 
     @property
     def place(self) -> str:

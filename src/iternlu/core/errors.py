@@ -27,3 +27,17 @@ class TextTooLongError(IterNLUError):
 
 class MissingExtraError(IterNLUError):
     """The job needs packages that the light install leaves out."""
+
+    def __init__(self, extra: str, missing: list[str]) -> None:
+        super().__init__(extra, missing)
+
+    def __str__(self) -> str:
+        extra, missing = self.args
+        return (
+            f"this needs {', '.join(missing)}; install iternlu with its [{extra}] extra, "
+            f"for example `pip install '.[{extra}]'` in its source folder"
+        )
+
+
+class ExperimentError(IterNLUError):
+    """An experiment's file, folder or cluster cannot be used."""

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 from iternlu.core.data import INTENT_JOINER, Example, SlotKind
+
+# How many intent classes a sentence has. Past "one", each class has its own probability.
+Choice = Literal["none", "one", "any", "at-least-one"]
+CHOSEN_ABOVE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,19 +16,28 @@ class Labels:
     """A network's outputs, in order.
 
     An intent class is a tuple of names: usually one, several for a joined label, and none for
-    out of scope. Tag 0 is O; slot kind k has the tags 2k + 1 (B) and 2k + 2 (I).
+    out of scope. Tag 0 is O; slot kind k has the tags 2k + 1 (B) and 2k + 2 (I). Where no slot
+    has a word `inside` it, there are no I tags, and kind k has the tag k + 1.
     """
 
     intents: tuple[tuple[str, ...], ...]
     slots: tuple[SlotKind, ...]
+    inside: bool = True
+    choice: Choice = "one"
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> Self:
-        listed = {example.intents for example in examples if example.intents is not None}
+    def of(cls, examples: Sequence[Example], inside: bool = True, choice: Choice = "one") -> Self:
+        listed = {e.intents for e in examples if e.intents is not None and choice != "none"}
+        if choice != "one":
+            listed = {(name,) for example in examples for name in example.intent_set if listed}
         # `a#b` is one class, whether an example gives it as one name or as two.
         intents = {INTENT_JOINER.join(names): names for names in sorted(listed, reverse=True)}
         kinds = {slot.kind for example in examples for slot in example.slots}
-        return cls(tuple(sorted(intents.values())), tuple(sorted(kinds, key=repr)))
+        return cls(tuple(sorted(intents.values())), tuple(sorted(kinds, key=repr)), inside, choice)
+
+    @property
+    def chooses_several(self) -> bool:
+        return self.choice in ("any", "at-least-one")
 
     @property
     def intent_outputs(self) -> int:
@@ -38,4 +51,10 @@ class Labels:
 
     @property
     def tags(self) -> list[tuple[str, SlotKind] | None]:
-        return [None, *((prefix, kind) for kind in self.slots for prefix in "BI")]
+        prefixes = "BI" if self.inside else "B"
+        return [None, *((prefix, kind) for kind in self.slots for prefix in prefixes)]
+
+    @property
+    def tag_ids(self) -> dict[tuple[str, SlotKind] | None, int]:
+        ids = {tag: index for index, tag in enumerate(self.tags)}
+        return {("I", kind): ids["B", kind] for kind in self.slots} | ids

@@ -8,6 +8,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": {},
     "default": {
         "encoder": "sentence-transformers/all-MiniLM-L6-v2",
+        "precision": "auto",
         "freeze_embeddings": True,
         "words": "fine",
         "epochs": "auto",
@@ -17,6 +18,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "learning_rate": 5e-3,
         "encoder_learning_rate": "auto",
         "schedule": "linear",
+        "warm_up": 0.1,
         "rare_boost": 0.3,
         "value_swap": 0.5,
         "word_dropout": "auto",

@@ -1,4 +1,4 @@
-"""The settings that every neural system takes, and how a user's choices are merged into them."""
+"""The settings that every system takes, and how a user's choices are merged into them."""
 
 import difflib
 import tomllib
@@ -6,24 +6,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    NonNegativeFloat,
-    NonNegativeInt,
-    ValidationError,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from iternlu.core.errors import SettingsError
-
-WORD_ENCODER = "words"
 
 Auto = Literal["auto"]
 Count = Annotated[int, Field(ge=1, le=100_000)]
 Width = Annotated[int, Field(ge=1, le=4096)]
 Share = Annotated[float, Field(ge=0, lt=1)]
+Chance = Annotated[float, Field(ge=0, le=1)]
+Depth = Annotated[int, Field(ge=1, le=32)]
 Rate = Annotated[float, Field(gt=0)]
 WordRule = Literal["fine", "spaces"]
 Decoding = Literal["viterbi", "greedy"]
@@ -35,38 +27,11 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
-    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
-    precision: Literal["auto", "float32"] = "auto"
-
-    encoder: str = WORD_ENCODER
-    freeze_embeddings: bool = False
-    embedding_size: Width = 128
-    glove: str = ""
     words: WordRule = "spaces"
-
+    classes: bool = False
     epochs: Count | Auto = "auto"
-    patience: NonNegativeInt = 0
-    selection_margin: NonNegativeFloat = 0.0
-    batch_size: Count | Auto = 16
-    learning_rate: Rate = 1e-3
-    encoder_learning_rate: Rate | Auto = "auto"
-    schedule: Literal["constant", "linear"] = "constant"
-    weight_decay: NonNegativeFloat = 0.0
-    max_gradient_norm: Rate = 5.0
-
-    rare_boost: Share = 0.0
     value_swap: Share = 0.0
-    word_dropout: Share | Auto = 0.0
-    tag_smoothing: Share = 0.0
-
     decoding: Decoding = "greedy"
-    int8: bool = True
-
-    @model_validator(mode="after")
-    def _glove_has_a_use(self) -> Self:
-        if self.glove and self.encoder != WORD_ENCODER:
-            raise ValueError(f"glove starts learnt embeddings, so it needs encoder={WORD_ENCODER}")
-        return self
 
     @classmethod
     def merge(cls, preset: Mapping[str, Any], choices: Mapping[str, Any]) -> Self:

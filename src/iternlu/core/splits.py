@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 
-from iternlu.core.data import Dataset, Example
+from iternlu.core.data import Dataset, Example, Origin
 from iternlu.core.errors import DataError
 
 log = logging.getLogger(__name__)
@@ -37,19 +37,19 @@ def for_scoring(data: Dataset, split: str) -> Dataset:
     return part
 
 
-def without(training: Dataset, dev: Dataset) -> Dataset:
-    """Leave out development data that was also read as training data, from the same lines."""
+def without(training: Dataset, dev: Dataset, kind: str = "development") -> Dataset:
+    """Leave out held-out data that was also read as training data, from the same lines."""
     real = cache(os.path.realpath)
 
-    def line(example: Example) -> tuple[str, int | None] | None:
-        return example.origin and (real(example.origin.file), example.origin.line)
+    def line(example: Example) -> Origin | None:
+        return example.origin and example.origin._replace(file=real(example.origin.file))
 
     held_out = set(map(line, dev.examples)) - {None}
     kept = tuple(example for example in training.examples if line(example) not in held_out)
     if not kept:
-        log.warning("the development data is the training data, so its scores will flatter")
+        log.warning(f"the {kind} data is the training data, so its scores will flatter")
     elif left_out := len(training.examples) - len(kept):
-        log.info(f"Leaving {left_out:,} development examples out of the training data")
+        log.info(f"Leaving {left_out:,} {kind} examples out of the training data")
     return replace(training, examples=kept or training.examples)
 
 

@@ -1,1 +1,1 @@
-"""Systems compared over settings, data sets and seeds."""
+"""Systems compared over settings, data sets and seeds. This needs the train extra."""

@@ -1,11 +1,15 @@
-"""What is kept of a run."""
+"""What decides a run, and what is kept of it."""
 
+import hashlib
+import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from iternlu.scoring import Scores
 from iternlu.scoring.intent_policy import IntentPolicy
+from iternlu.scoring.scores import Counts
 
 
 class Cell(NamedTuple):
@@ -15,6 +19,29 @@ class Cell(NamedTuple):
     data: str
     size: int | None  # How many training examples were drawn, or None for all of them.
     seed: int
+
+    def __str__(self) -> str:
+        size = f" ({self.size:,} examples)" if self.size else ""
+        return f"{self.name} on {self.data}{size}, seed {self.seed}"
+
+
+class Recipe(BaseModel):
+    """Everything that a run's result depends on."""
+
+    system: str
+    settings: dict[str, Any]
+    # The settings that differ from the system's published recipe.
+    departures: dict[str, Any]
+    data_hash: str
+    size: int | None
+    intent_policy: IntentPolicy
+    inference_iterations: list[int]
+
+    @property
+    def key(self) -> str:
+        """The same for the same run, whatever an experiment calls it."""
+        digest = hashlib.sha256(json.dumps(self.model_dump(), sort_keys=True).encode())
+        return f"{self.system}-seed{self.settings['seed']}-{digest.hexdigest()[:12]}"
 
 
 class Served(NamedTuple):
@@ -26,31 +53,29 @@ class Served(NamedTuple):
 
 
 class Result(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    cell: Cell
-    system: str
-    settings: dict[str, Any]
-    # The settings that differ from the system's published recipe.
-    departures: dict[str, Any]
-    intent_policy: IntentPolicy
-    data_hash: str
     iternlu_version: str
-
     examples: int
     parameters: int
     epochs: int
     hardware: str
     training_seconds: float
     inference_seconds: float  # For the whole test set.
+    warnings: list[str]
 
-    dev: Scores | None
+    dev: Scores
     test: Scores
     served: list[Served]
-    # For each test sentence: 1 if it is wholly right, then its right, wanted and found slots.
-    sentences: list[tuple[int, int, int, int]]
+    sentences: list[Counts]  # Of the test data.
 
 
-class Failure(NamedTuple):
+class Run(NamedTuple):
     cell: Cell
-    message: str
+    recipe: Recipe
+    result: Result
+
+
+def spell(settings: Mapping[str, Any]) -> str:
+    """Settings as `--set` takes them."""
+    return ", ".join(
+        f"{k}={str(v).lower() if isinstance(v, bool) else v}" for k, v in settings.items()
+    )

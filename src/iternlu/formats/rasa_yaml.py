@@ -78,7 +78,7 @@ def _items(examples: Node, into: Reading) -> Iterator[tuple[Origin, str]]:
 
 
 def _lines(block: Node, into: Reading) -> Iterator[tuple[Origin, str]]:
-    file, first = block.origin
+    file, first, _ = block.origin
     for offset, line in enumerate((block.text or "").split("\n"), 1):
         origin = Origin(file, (first or 0) + offset) if block.style == "|" else block.origin
         line = line.strip()

@@ -36,8 +36,8 @@ class DataFile:
     path: Path
     encoding: str | None = None
 
-    def at(self, line: int | None = None) -> Origin:
-        return Origin(str(self.path), line)
+    def at(self, line: int | None = None, item: str | None = None) -> Origin:
+        return Origin(str(self.path), line, item)
 
     @cached_property
     def text(self) -> str:

@@ -1,1 +1,7 @@
-"""Independent jobs, run in a process pool or on a Ray cluster."""
+"""One function over many tasks, in a pool of processes or on a Ray cluster."""
+
+from iternlu.jobs.outcome import Crash
+from iternlu.jobs.pool import run_in_pool
+from iternlu.jobs.ray_cluster import run_on_ray
+
+__all__ = ["Crash", "run_in_pool", "run_on_ray"]

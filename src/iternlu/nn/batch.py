@@ -37,8 +37,18 @@ class Batch(NamedTuple):
 
 
 class Targets(NamedTuple):
-    intents: Tensor  # [sentences]
+    intents: Tensor  # [sentences], or [sentences, classes] of 0 and 1 where several are chosen
     tags: Tensor  # [sentences, words]
+
+
+def one_hot_of_best(logits: Tensor) -> Tensor:
+    classes = torch.arange(logits.shape[-1], device=logits.device)
+    return (logits.argmax(-1, keepdim=True) == classes).to(logits.dtype)
+
+
+def beside_words(words: Tensor, sentence: Tensor) -> Tensor:
+    """Each word's vector, with its sentence's appended."""
+    return torch.cat([words, sentence[:, None].expand(-1, words.shape[1], -1)], -1)
 
 
 def pad(rows: Sequence[list[int]], device: torch.device) -> Tensor:

@@ -6,16 +6,16 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from iternlu.core.labels import Labels
-from iternlu.core.settings import Settings
-from iternlu.nn.batch import Batch, Targets
+from iternlu.core.labels import Choice, Labels
+from iternlu.nn.batch import IGNORED, Batch, Targets
+from iternlu.nn.blocks.crf import CRF
 from iternlu.nn.blocks.encoder import Encoder
+from iternlu.nn.optimising import make_optimisers
+from iternlu.nn.settings import NeuralSettings
 
-SettingsType = TypeVar("SettingsType", bound=Settings)
-
-_WARM_UP = 0.1
+SettingsType = TypeVar("SettingsType", bound=NeuralSettings)
 
 
 class Logits(NamedTuple):
@@ -34,18 +34,33 @@ class Update:
 class System(nn.Module, Generic[SettingsType]):
     """A subclass names its settings and defines `forward`; the rest it overrides as it needs."""
 
-    settings_type: ClassVar[type[Settings]]
+    settings_type: ClassVar[type[NeuralSettings]]
     # The preset that applies when the user names none.
     preset: ClassVar[str] = "paper"
+
+    @classmethod
+    def intent_choice(cls, settings: SettingsType) -> Choice:
+        return "one"
 
     def __init__(self, settings: SettingsType, encoder: Encoder, labels: Labels) -> None:
         super().__init__()
         self.settings = settings
         self.encoder = encoder
         self.labels = labels
+        self.intent_count, self.tag_count = labels.intent_outputs, len(labels.tags)
+        self.crf = CRF(self.tag_count) if settings.crf else None
 
     def forward(self, batch: Batch) -> Logits:
         raise NotImplementedError
+
+    def probabilities(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        intents, tags = (logits.float() for logits in self(batch))
+        several = self.labels.chooses_several
+        return intents.sigmoid() if several else intents.softmax(-1), tags.softmax(-1)
+
+    def embed(self, batch: Batch) -> Tensor:
+        """The encoder's vector for each word."""
+        return batch.at_words(self.encoder(batch))
 
     def loss(self, batch: Batch, targets: Targets) -> Tensor:
         return self.joint_loss(self(batch), targets)
@@ -53,41 +68,30 @@ class System(nn.Module, Generic[SettingsType]):
     def updates(self) -> list[Update]:
         return [Update(self.loss, self.optimisers(self.parameters()))]
 
-    def rate_factor(self, step: int, steps: int) -> float:
-        """What the learning rates are multiplied by at this step."""
-        if self.settings.schedule == "constant":
-            return 1.0
-        return min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps), 1)
+    def optimisers(self, parameters: Iterable[nn.Parameter]) -> list[torch.optim.Optimizer]:
+        return make_optimisers(self, parameters, self.settings)
 
     def joint_loss(self, logits: Logits, targets: Targets) -> Tensor:
-        """Cross-entropy, summed over a sentence's intent and tags, and averaged over sentences."""
-        intents = cross_entropy(logits.intents.float(), targets.intents, reduction="sum")
-        tags = cross_entropy(
-            logits.tags.flatten(0, 1).float(),
+        return self.intent_loss(logits.intents, targets) + self.tag_loss(logits.tags, targets)
+
+    def intent_loss(self, logits: Tensor, targets: Targets) -> Tensor:
+        """Cross-entropy: binary, and averaged over the classes, where several can be chosen."""
+        wanted = targets.intents
+        if self.labels.chooses_several:
+            return binary_cross_entropy_with_logits(
+                logits.float(), wanted.relu().float(), weight=wanted != IGNORED
+            )
+        return cross_entropy(logits.float(), wanted, reduction="sum") / len(wanted)
+
+    def tag_loss(self, logits: Tensor, targets: Targets) -> Tensor:
+        """Cross-entropy for each word or each sentence, or else the CRF's for each sentence."""
+        if self.crf:
+            return self.crf(logits, targets.tags).mean()
+        reduction = self.settings.tag_loss
+        loss = cross_entropy(
+            logits.flatten(0, 1).float(),
             targets.tags.flatten(),
-            reduction="sum",
+            reduction=reduction,
             label_smoothing=self.settings.tag_smoothing,
         )
-        return (intents + tags) / len(targets.intents)
-
-    def optimisers(self, parameters: Iterable[nn.Parameter]) -> list[torch.optim.Optimizer]:
-        """Fused AdamW, with Adam on only the touched rows of sparse embedding tables."""
-        in_encoder = set(self.encoder.parameters())
-        sparse = {m.weight for m in self.modules() if isinstance(m, nn.Embedding) and m.sparse}
-        groups: dict[tuple[bool, float], list[nn.Parameter]] = {}
-        for parameter in parameters:
-            if parameter.requires_grad:
-                is_encoder = parameter in in_encoder
-                rate = self._encoder_rate() if is_encoder else self.settings.learning_rate
-                groups.setdefault((parameter in sparse, rate), []).append(parameter)
-        return [
-            torch.optim.SparseAdam(group, rate)
-            if is_sparse
-            else torch.optim.AdamW(group, rate, weight_decay=self.settings.weight_decay, fused=True)
-            for (is_sparse, rate), group in groups.items()
-        ]
-
-    def _encoder_rate(self) -> float:
-        if self.settings.encoder_learning_rate != "auto":
-            return self.settings.encoder_learning_rate
-        return min(self.encoder.safe_learning_rate, self.settings.learning_rate)
+        return loss / len(logits) if reduction == "sum" else loss

@@ -15,6 +15,7 @@ Floats = NDArray[np.float32]
 class Probabilities(NamedTuple):
     intents: Floats  # [intent classes]
     tags: Floats  # [words, tags]
+    path: list[int] | None = None  # The best tags, from a model that chooses them together.
 
 
 class Backend(Protocol):

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from iternlu.core.labels import CHOSEN_ABOVE
 from iternlu.core.prediction import PredictedSlot, Prediction, RankedIntent
 from iternlu.runtime.backend import Floats, Probabilities
 from iternlu.runtime.manifest import Manifest
@@ -20,27 +21,40 @@ class Decoder:
         self._names = manifest.labels.intent_names
         self._tags = manifest.labels.tags
         self._synonyms = manifest.synonyms
-        self._viterbi = manifest.decoding == "viterbi"
+        self._viterbi = manifest.decoding == "viterbi" and manifest.labels.inside
+        self._several = manifest.labels.chooses_several
+        self._least = int(manifest.labels.choice == "at-least-one")
 
     def __call__(self, text: str, words: list[Word], probabilities: Probabilities) -> Prediction:
-        slots = self._slots(text, words, probabilities.tags)
+        slots = self._slots(text, words, probabilities)
         if not any(self._classes):
             return Prediction(text, slots=slots)
         # One more than the ranking holds, in case the out-of-scope class is among them.
         order = (-probabilities.intents).argsort(kind="stable")[: RANKING_LENGTH + 1].tolist()
         confidences = probabilities.intents.tolist()
         ranking = [RankedIntent(name, confidences[i]) for i in order if (name := self._names[i])]
+        intent, intents = self._names[order[0]], self._classes[order[0]]
+        if self._several:
+            intents = self._chosen(probabilities.intents)
+            intent = intent if intents else None
         return Prediction(
             text,
-            intent=self._names[order[0]],
+            intent=intent,
             confidence=ranking[0].confidence,
-            intents=self._classes[order[0]],
+            intents=intents,
             ranking=tuple(ranking[:RANKING_LENGTH]),
             slots=slots,
         )
 
-    def _slots(self, text: str, words: list[Word], tags: Floats) -> tuple[PredictedSlot, ...]:
-        path = tags.argmax(axis=1).tolist()
+    def _chosen(self, intents: Floats) -> tuple[str, ...]:
+        count = max(self._least, int((intents > CHOSEN_ABOVE).sum()))
+        return tuple(self._classes[i][0] for i in (-intents).argsort(kind="stable")[:count])
+
+    def _slots(
+        self, text: str, words: list[Word], probabilities: Probabilities
+    ) -> tuple[PredictedSlot, ...]:
+        tags = probabilities.tags
+        path = probabilities.path or tags.argmax(axis=1).tolist()
         if self._viterbi and not is_valid(path):
             path = best_valid_path(tags)
         slots = []

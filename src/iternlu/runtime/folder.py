@@ -18,7 +18,7 @@ from iternlu.runtime.manifest import Manifest
 
 FORMAT_VERSION = 1
 
-_STORED_NAME = re.compile(r"(network|tokenizer)-[0-9a-f]{16}\.[a-z]+")
+_STORED_NAME = re.compile(r"(network|tokenizer|transitions|tables)-[0-9a-f]{16}\.[a-z]+")
 
 
 def read_folder(folder: Path) -> tuple[Manifest, dict[str, bytes]]:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from iternlu.core.labels import Labels
 from iternlu.core.settings import Decoding, WordRule
+from iternlu.text.classes import ClassTable
 from iternlu.text.synonyms import SynonymTable
 
 
@@ -15,7 +16,9 @@ class Manifest(BaseModel):
     backend: str
     labels: Labels
     words: WordRule
-    window: PositiveInt
+    classes: ClassTable = {}
+    # The most pieces that a network reads at once.
+    window: PositiveInt | None
     decoding: Decoding
     synonyms: SynonymTable
     # Texts of punctuation alone get no intent, except these, which were among the examples.

@@ -1,15 +1,16 @@
 """A trained model: text in, prediction out."""
 
 import math
-import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from iternlu.core.cores import usable_cores
 from iternlu.core.prediction import Prediction
 from iternlu.runtime.backend import Backend
 from iternlu.runtime.decoding import Decoder
 from iternlu.runtime.manifest import Manifest
-from iternlu.text.words import Word, bare_punctuation, split_words
+from iternlu.text.classes import Splitter
+from iternlu.text.words import Word, bare_punctuation
 
 # Each stage takes this many texts in turn, which keeps its code and data in the CPU's cache.
 _CHUNK = 128
@@ -21,6 +22,7 @@ class Model:
     def __init__(self, manifest: Manifest, backend: Backend, threads: int | None = None) -> None:
         self.manifest = manifest
         self._backend = backend
+        self._split = Splitter(manifest.words, manifest.classes)
         self._decode = Decoder(manifest)
         self._taught_punctuation = frozenset(manifest.taught_punctuation)
         self._threads = threads or usable_cores()
@@ -52,10 +54,6 @@ class Model:
 
     def _words(self, text: str) -> list[Word]:
         """The text's words, or none if it says nothing."""
-        words = split_words(text, self.manifest.words)
+        words = self._split(text)
         punctuation = bare_punctuation(words)
         return words if punctuation is None or punctuation in self._taught_punctuation else []
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -53,5 +53,6 @@ def open_session(graph: bytes, options: onnxruntime.SessionOptions) -> onnxrunti
 
 
 def load_backend(manifest: Manifest, files: Mapping[str, bytes]) -> Backend:
+    assert manifest.window is not None
     windower = Windower(Tokenizer.from_buffer(files[TOKENIZER_FILE]), manifest.window)
     return WindowedBackend(windower, OnnxNetwork(files[NETWORK_FILE]))

@@ -24,9 +24,21 @@ class Pair(NamedTuple):
         return self.prediction.intent or self.prediction.guess
 
     @property
+    def slot_sequences(self) -> list[list[SlotKind]]:
+        """The kinds of the reference's slots, and of the prediction's, in the text's order."""
+        return [
+            [kind for *_, kind in sorted(spans, key=lambda span: (*span[:2], span[2].label))]
+            for spans in (self.reference_spans, self.predicted_spans)
+        ]
+
+    @property
     def intent_is_right(self) -> bool:
         if self.reference.intents == ():
             return self.prediction.intent is None
+        several = self.prediction.intents or ()
+        if len(several) > 1 and self.prediction.guess in several and self.reference.intents:
+            # A model that ranks its intents one by one predicts a set, which has no order.
+            return self.reference.intent_set == self.prediction.intent_set
         return self.reference.intents is None or self.reference.intent == self.best_intent
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from iternlu.core.data import Example
-from iternlu.scoring.pairs import pair_up
+from iternlu.scoring.pairs import Pair, pair_up
+from iternlu.scoring.sclite import count_edits
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,7 @@ class Scores:
     slot_f1: float | None
     slot_precision: float | None
     slot_recall: float | None
+    slot_error_rate: float | None
     sentence_accuracy: float | None
     out_of_scope_recall: float | None
     in_scope_rejected: float | None
@@ -25,26 +27,50 @@ class Scores:
         return asdict(self)
 
 
+class Counts(NamedTuple):
+    """How one sentence went."""
+
+    wholly_right: int
+    right_slots: int
+    wanted_slots: int
+    found_slots: int
+
+
 def score_examples(references: Sequence[Example], predictions: Sequence[Example]) -> Scores:
-    pairs = pair_up(references, predictions)
+    return score_pairs(pair_up(references, predictions))
+
+
+def count_sentences(pairs: Sequence[Pair]) -> list[Counts]:
+    has_intents = any(pair.best_intent for pair in pairs)
+    return [
+        Counts(
+            int((pair.intent_is_right or not has_intents) and wanted == found),
+            len(wanted & found),
+            len(wanted),
+            len(found),
+        )
+        for pair in pairs
+        for wanted, found in [(pair.reference_spans, pair.predicted_spans)]
+    ]
+
+
+def score_pairs(pairs: Sequence[Pair]) -> Scores:
     has_intents = any(pair.best_intent for pair in pairs)
     in_scope = [pair for pair in pairs if has_intents and pair.reference.intents]
     out_of_scope = [pair for pair in pairs if has_intents and pair.reference.intents == ()]
 
-    wanted = sum(len(pair.reference_spans) for pair in pairs)
-    found = sum(len(pair.predicted_spans) for pair in pairs)
-    right = sum(len(pair.reference_spans & pair.predicted_spans) for pair in pairs)
+    counts = count_sentences(pairs)
+    _, right, wanted, found = map(sum, zip(Counts(0, 0, 0, 0), *counts, strict=True))
     has_slots = wanted + found > 0
-    sentences = [
-        (pair.intent_is_right or not has_intents) and pair.reference_spans == pair.predicted_spans
-        for pair in pairs
-    ]
+    sentences = [bool(sentence.wholly_right) for sentence in counts]
+    edits = sum(sum(count_edits(*pair.slot_sequences)) for pair in pairs)
     return Scores(
         examples=len(pairs),
         intent_accuracy=_percent([pair.intent_is_right for pair in in_scope]),
         slot_f1=200 * right / (wanted + found) if has_slots else None,
         slot_precision=100 * right / max(found, 1) if has_slots else None,
         slot_recall=100 * right / max(wanted, 1) if has_slots else None,
+        slot_error_rate=100 * edits / wanted if wanted else None,
         sentence_accuracy=_percent(sentences) if has_slots or in_scope or out_of_scope else None,
         out_of_scope_recall=_percent([pair.intent_is_right for pair in out_of_scope]),
         in_scope_rejected=_percent([pair.prediction.intent is None for pair in in_scope]),

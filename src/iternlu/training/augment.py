@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable
 from random import Random
 
 from iternlu.core.data import Example, Slot
-from iternlu.core.settings import WordRule
+from iternlu.text.classes import Splitter
 from iternlu.text.pieces import Window
-from iternlu.text.words import MAX_CHARACTERS, split_words
+from iternlu.text.words import MAX_CHARACTERS
 
 
 class ValueSwapper:
@@ -16,9 +16,9 @@ class ValueSwapper:
     A value from another intent could change what the sentence asks for.
     """
 
-    def __init__(self, examples: Iterable[Example], chance: float, rule: WordRule) -> None:
+    def __init__(self, examples: Iterable[Example], chance: float, split: Splitter) -> None:
         self._chance = chance
-        self._rule = rule
+        self._split = split
         texts: defaultdict[Hashable, dict[str, None]] = defaultdict(dict)
         for example in examples:
             for slot in example.slots:
@@ -26,6 +26,8 @@ class ValueSwapper:
         self._texts = {pool: list(distinct) for pool, distinct in texts.items()}
 
     def __call__(self, example: Example, random: Random) -> Example:
+        if not self._chance:
+            return example
         text, slots, done = "", [], 0
         for slot in example.slots:
             text += example.text[done : slot.start]
@@ -42,7 +44,7 @@ class ValueSwapper:
         """A new value can run into its neighbour, as "five" would into "kg"."""
         if len(example.text) > MAX_CHARACTERS:
             return False
-        words = split_words(example.text, self._rule)
+        words = self._split(example.text)
         edges = {edge for word in words for edge in (word.start, word.end)}
         return all(slot.start in edges and slot.end in edges for slot in example.slots)
 

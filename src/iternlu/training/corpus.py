@@ -6,18 +6,18 @@ from dataclasses import replace
 
 from iternlu.core.data import Dataset, Example, Slot
 from iternlu.core.errors import DataError
-from iternlu.core.settings import WordRule
+from iternlu.text.classes import Splitter
 from iternlu.text.tags import covered
-from iternlu.text.words import Word, split_words
+from iternlu.text.words import Word
 
 log = logging.getLogger(__name__)
 
 
-def learnable(examples: Iterable[Example], rule: WordRule) -> list[Example]:
+def learnable(examples: Iterable[Example], split: Splitter) -> list[Example]:
     """Examples that have words, with slots that cover whole words and never overlap."""
     kept = []
     for example in examples:
-        if words := split_words(example.text, rule):
+        if words := split(example.text):
             kept.append(replace(example, slots=tuple(_fit_slots(example, words))))
         else:
             log.warning(f"{example.place}: the text is blank, so the example is left out")
@@ -26,8 +26,11 @@ def learnable(examples: Iterable[Example], rule: WordRule) -> list[Example]:
     return kept
 
 
-def warn_of_unused(data: Dataset) -> None:
-    for kind, lists in (("lookup", data.lookups), ("pattern", data.patterns)):
+def warn_of_unused(data: Dataset, uses_lookups: bool) -> None:
+    for kind, lists in (
+        ("lookup", () if uses_lookups else data.lookups),
+        ("pattern", data.patterns),
+    ):
         for named in lists:
             log.warning(
                 f"{named.origin or 'the data'}: {kind} {named.name!r} does not affect the model; "

@@ -59,8 +59,9 @@ def export(
 
 def _check_alike(expected: Sequence[Probabilities], found: Sequence[Probabilities]) -> None:
     alike = [
-        all(np.allclose(a, b, atol=_PROBABILITY_TOLERANCE) for a, b in zip(*both, strict=True))
-        for both in zip(expected, found, strict=True)
+        np.allclose(one.intents, other.intents, atol=_PROBABILITY_TOLERANCE)
+        and np.allclose(one.tags, other.tags, atol=_PROBABILITY_TOLERANCE)
+        for one, other in zip(expected, found, strict=True)
     ]
     if np.mean(alike) < _MIN_SHARE_ALIKE:
         raise TrainingError(

@@ -25,14 +25,15 @@ class _OneWindow(nn.Module):
         self.system = system
 
     def forward(self, piece_ids: Tensor, word_pieces: Tensor) -> tuple[Tensor, Tensor]:
-        logits = self.system(Batch(piece_ids, piece_ids >= 0, word_pieces, word_pieces >= 0))
-        return logits.intents[0].softmax(-1), logits.tags[0].softmax(-1)
+        batch = Batch(piece_ids, piece_ids >= 0, word_pieces, word_pieces >= 0)
+        intents, tags = self.system.probabilities(batch)
+        return intents[0], tags[0]
 
 
 def float_graph(system: System[Any]) -> bytes:
     """The system's graph for one window of any length."""
     any_length = {1: torch.export.Dim.DYNAMIC}
-    with _quiet():
+    with _quiet(), torch.no_grad():
         program = torch.onnx.export(
             _OneWindow(system).eval(),
             (torch.zeros(1, 5, dtype=torch.long), torch.arange(3)[None]),
@@ -44,10 +45,17 @@ def float_graph(system: System[Any]) -> bytes:
         )
     assert program is not None
     graph = program.model_proto
-    # The exporter's notes quote source paths, which have no place in a model that is passed on.
-    for part in (graph.graph, *graph.graph.node, *graph.graph.value_info, *graph.graph.initializer):
-        part.ClearField("metadata_props")
+    _clear_notes(graph.graph)
     return _fold_constants(graph.SerializeToString())
+
+
+def _clear_notes(graph: onnx.GraphProto) -> None:
+    """The exporter's notes quote source paths, which have no place in a model that is passed on."""
+    for part in (graph, *graph.node, *graph.value_info, *graph.initializer):
+        part.ClearField("metadata_props")
+    for attribute in (attribute for node in graph.node for attribute in node.attribute):
+        if attribute.HasField("g"):
+            _clear_notes(attribute.g)
 
 
 def int8_graph(graph: bytes) -> bytes:

@@ -7,7 +7,7 @@ from typing import Self
 import torch
 
 from iternlu.core.errors import SettingsError
-from iternlu.core.settings import Settings
+from iternlu.nn.settings import NeuralSettings
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Hardware:
     bfloat16: bool
 
     @classmethod
-    def choose(cls, settings: Settings) -> Self:
+    def choose(cls, settings: NeuralSettings) -> Self:
         present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
         name: str = settings.device
         if name == "auto":
@@ -47,5 +47,5 @@ def _has_bfloat16(device: str) -> bool:
     """Whether the chip itself has the format. Emulating it is slower than float32."""
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    features = torch.cpu.get_capabilities()
-    return device == "cpu" and bool(features.get("avx512_bf16") or features.get("amx_bf16"))
+    features = torch.cpu.get_capabilities() if device == "cpu" else {}
+    return bool(features.get("avx512_bf16") or features.get("amx_bf16"))

@@ -14,6 +14,7 @@ from torch import Tensor
 from iternlu.core.errors import TrainingError
 from iternlu.core.progress import Progress, ProgressListener
 from iternlu.nn.batch import Batch, Targets
+from iternlu.nn.optimising import rate_factor
 from iternlu.nn.system import System, Update
 from iternlu.scoring import Scores
 from iternlu.training.batches import Batches, collate
@@ -28,6 +29,7 @@ class Standing:
     """How far training has come, and how its epochs did on development data."""
 
     step: int = 0
+    seconds: float = 0.0
     loss: float = 0.0
     dev_accuracy: float | None = None
     best_accuracy: float | None = None
@@ -49,7 +51,7 @@ class Loop:
         self._batches = batches
         self._hardware = hardware
         self._score_dev = score_dev
-        self._steps = batches.epochs * batches.per_epoch
+        self._steps = batches.starts[-1]
         self._updates = system.updates()
         self._optimisers = list(dict.fromkeys(o for u in self._updates for o in u.optimisers))
         self._full_rates = [group["lr"] for group in self._groups()]
@@ -61,18 +63,18 @@ class Loop:
         if saved := checkpoint.load():
             self._restore(saved)
             log.info(f"Resuming at step {self._standing.step:,} of {self._steps:,}")
-        standing, per_epoch = self._standing, self._batches.per_epoch
-        first_step, started = standing.step, time.monotonic()
+        standing, starts = self._standing, self._batches.starts
+        started = time.monotonic() - standing.seconds
         with deferred_interrupt() as interrupted:
             while not self._is_finished():
-                epoch, done = divmod(standing.step, per_epoch)
-                for samples in self._batches.epoch(epoch)[done:]:
+                epoch = self._batches.epochs_done(standing.step)
+                for samples in self._batches.epoch(epoch)[standing.step - starts[epoch] :]:
                     self._step(*collate(samples, self._hardware.device))
-                    if standing.step % per_epoch == 0:
+                    if standing.step == starts[epoch + 1]:
                         self._select(epoch + 1)
+                    standing.seconds = time.monotonic() - started
                     if listener:
-                        pace = (time.monotonic() - started) / (standing.step - first_step)
-                        listener(self._progress(epoch + 1, pace))
+                        listener(self._progress(epoch + 1))
                     if interrupted.is_set() or checkpoint.is_due() or self._is_finished():
                         checkpoint.save(self._state())
                         if interrupted.is_set():
@@ -82,10 +84,11 @@ class Loop:
 
     def _step(self, batch: Batch, targets: Targets) -> None:
         standing = self._standing
-        self._system.train()
+        if not self._system.training:
+            self._system.train()
         # Seeding each step gives a resumed run the same dropout, on any device.
         torch.manual_seed(Random(f"{self._system.settings.seed} {standing.step}").getrandbits(63))
-        factor = self._system.rate_factor(standing.step, self._steps)
+        factor = rate_factor(self._system.settings, standing.step, self._steps)
         for group, rate in zip(self._groups(), self._full_rates, strict=True):
             group["lr"] = rate * factor
         loss = sum(self._apply(update, batch, targets) for update in self._updates)
@@ -95,11 +98,13 @@ class Loop:
         standing.loss += (loss - standing.loss) / min(standing.step, 50)
 
     def _apply(self, update: Update, batch: Batch, targets: Targets) -> float:
-        self._system.zero_grad()
+        for optimiser in update.optimisers:
+            optimiser.zero_grad()
         with self._hardware.autocast():
             loss = update.loss(batch, targets)
         loss.backward()
-        _clip_gradients(update, self._system.settings.max_gradient_norm)
+        if limit := self._system.settings.max_gradient_norm:
+            _clip_gradients(update, limit)
         for optimiser in update.optimisers:
             optimiser.step()
         return loss.item()
@@ -120,13 +125,13 @@ class Loop:
 
     def _is_finished(self) -> bool:
         standing, patience = self._standing, self._system.settings.patience
-        stalled = standing.step // self._batches.per_epoch - standing.best_epoch
+        stalled = self._batches.epochs_done(standing.step) - standing.best_epoch
         has_stalled = standing.best_accuracy is not None and 0 < patience <= stalled
         return has_stalled or standing.step == self._steps
 
-    def _progress(self, epoch: int, seconds_a_step: float) -> Progress:
+    def _progress(self, epoch: int) -> Progress:
         now, epochs = self._standing, self._batches.epochs
-        left = seconds_a_step * (self._steps - now.step)
+        left = now.seconds / now.step * (self._steps - now.step)
         return Progress(now.step, self._steps, epoch, epochs, now.loss, left, now.dev_accuracy)
 
     def _groups(self) -> list[dict[str, Any]]:

@@ -24,8 +24,8 @@ class TorchNetwork:
         for start in range(0, len(windows), _BATCH_SIZE):
             part = windows[start : start + _BATCH_SIZE]
             with torch.no_grad(), self._hardware.autocast():
-                logits = self._system(Batch.of(part, self._hardware.device))
-            intents, tags = (scores.float().softmax(-1).cpu().numpy() for scores in logits)
+                found = self._system.probabilities(Batch.of(part, self._hardware.device))
+            intents, tags = (probabilities.cpu().numpy() for probabilities in found)
             for row, window in enumerate(part):
                 results.append(Probabilities(intents[row], tags[row, : len(window.word_pieces)]))
         return results

@@ -27,6 +27,7 @@ class PackedBert(nn.Module):
             if isinstance(getattr(module, "dropout", None), nn.Dropout):
                 module.dropout = Dropout(module.dropout.p)
         self.embeddings = bert.embeddings
+        self.pooler = bert.pooler
         self.layers = nn.ModuleList(_Layer(layer) for layer in bert.encoder.layer)
 
     def forward(self, piece_ids: Tensor, mask: Tensor) -> Tensor:

@@ -23,3 +23,7 @@ class Encoder(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         """[sentences, pieces, width]"""
         raise NotImplementedError
+
+    def summary(self, batch: Batch, pieces: Tensor) -> Tensor:
+        """One vector for each sentence, from what `forward` gave."""
+        return batch.mean(pieces)

@@ -1,14 +1,30 @@
-"""A bidirectional LSTM that ignores padding and exports as one ONNX operator."""
+"""LSTMs that ignore padding, and that export as one ONNX operator each."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 
 class States(NamedTuple):
     words: Tensor  # [sentences, words, width]
     sentence: Tensor  # [sentences, width]: each direction's state after its last word
+
+
+class LSTM(nn.Module):
+    """Reads from the first word to the last."""
+
+    def __init__(self, input_width: int, size: int) -> None:
+        super().__init__()
+        self.onward = nn.LSTM(input_width, size, batch_first=True)
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> States:
+        if torch.onnx.is_in_onnx_export():
+            return States(*_as_operator([self.onward], inputs)[:2])
+        words = self.onward(inputs)[0]
+        return States(words, _pick(words, mask.sum(1, keepdim=True) - 1)[:, 0])
 
 
 class BiLSTM(nn.Module):
@@ -23,39 +39,62 @@ class BiLSTM(nn.Module):
 
     def forward(self, inputs: Tensor, mask: Tensor) -> States:
         if torch.onnx.is_in_onnx_export():
-            return self._as_operator(inputs)
-        last = mask.sum(1, keepdim=True) - 1
-        mirror = (last - torch.arange(mask.shape[1], device=mask.device)) % mask.shape[1]
+            return States(*_as_operator([self.onward, self.reverse], inputs)[:2])
+        last, mirror = _mirror(mask)
         onward = self.onward(inputs)[0]
         reverse = _pick(self.reverse(_pick(inputs, mirror))[0], mirror)
         sentence = torch.cat([_pick(onward, last)[:, 0], reverse[:, 0]], -1)
         return States(torch.cat([onward, reverse], -1), sentence)
 
-    def _as_operator(self, inputs: Tensor) -> States:
-        sentences, words, _ = inputs.shape
-        biases = torch.cat([self._stacked("bias_ih_l0"), self._stacked("bias_hh_l0")], 1)
-        states, final = torch.onnx.ops.symbolic_multi_out(
-            "LSTM",
-            [
-                inputs.transpose(0, 1),
-                self._stacked("weight_ih_l0"),
-                self._stacked("weight_hh_l0"),
-                biases,
-            ],
-            {"direction": "bidirectional", "hidden_size": self.size},
-            dtypes=[inputs.dtype] * 2,
-            shapes=[(words, 2, sentences, self.size), (2, sentences, self.size)],
-        )
-        return States(states.permute(2, 0, 1, 3).flatten(2), final.transpose(0, 1).flatten(1))
+    def with_cells(self, inputs: Tensor, mask: Tensor) -> States:
+        """Slower, but `sentence` is twice as wide: the final states, then the final cells."""
+        if torch.onnx.is_in_onnx_export():
+            words, final, cells = _as_operator([self.onward, self.reverse], inputs)
+            return States(words, torch.cat([final, cells], -1))
+        last, mirror = _mirror(mask)
+        lengths = last[:, 0].cpu() + 1
+        onward, *ends = _run_packed(self.onward, inputs, lengths)
+        reverse, *starts = _run_packed(self.reverse, _pick(inputs, mirror), lengths)
+        sentence = torch.cat([ends[0], starts[0], ends[1], starts[1]], -1)
+        return States(torch.cat([onward, _pick(reverse, mirror)], -1), sentence)
 
-    def _stacked(self, name: str) -> Tensor:
-        """Both directions' weights, with the gates in ONNX's order."""
-        directions = []
-        for lstm in (self.onward, self.reverse):
-            enter, forget, cell, output = getattr(lstm, name).chunk(4)
-            directions.append(torch.cat([enter, output, forget, cell]))
-        return torch.stack(directions)
+
+def _mirror(mask: Tensor) -> tuple[Tensor, Tensor]:
+    """Each sentence's last position, and the positions that turn it round."""
+    last = mask.sum(1, keepdim=True) - 1
+    return last, (last - torch.arange(mask.shape[1], device=mask.device)) % mask.shape[1]
 
 
 def _pick(states: Tensor, positions: Tensor) -> Tensor:
     return states.gather(1, positions[..., None].expand(-1, -1, states.shape[-1]))
+
+
+def _run_packed(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    packed, (final, cell) = lstm(pack_padded_sequence(inputs, lengths, True, enforce_sorted=False))
+    return pad_packed_sequence(packed, True, total_length=inputs.shape[1])[0], final[0], cell[0]
+
+
+def _as_operator(directions: Sequence[nn.LSTM], inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The words' states, the final states and the final cells."""
+
+    def stacked(name: str) -> Tensor:
+        """Each direction's weights, with the gates in ONNX's order."""
+        gates = [getattr(lstm, f"{name}_l0").chunk(4) for lstm in directions]
+        return torch.stack([torch.cat([i, o, f, c]) for i, f, c, o in gates])
+
+    sentences, words, _ = inputs.shape
+    size = directions[0].hidden_size
+    shape = (len(directions), sentences, size)
+    biases = torch.cat([stacked("bias_ih"), stacked("bias_hh")], 1)
+    states, final, cells = torch.onnx.ops.symbolic_multi_out(
+        "LSTM",
+        [inputs.transpose(0, 1), stacked("weight_ih"), stacked("weight_hh"), biases],
+        {"direction": "bidirectional" if directions[1:] else "forward", "hidden_size": size},
+        dtypes=[inputs.dtype] * 3,
+        shapes=[(words, *shape), shape, shape],
+    )
+    return (
+        states.permute(2, 0, 1, 3).flatten(2),
+        final.transpose(0, 1).flatten(1),
+        cells.transpose(0, 1).flatten(1),
+    )

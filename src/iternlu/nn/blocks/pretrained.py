@@ -8,14 +8,14 @@ from tokenizers import AddedToken, Tokenizer
 from torch import Tensor
 
 from iternlu.core.errors import SettingsError
-from iternlu.core.settings import Settings
 from iternlu.nn.batch import Batch
 from iternlu.nn.blocks.bert import PackedBert
 from iternlu.nn.blocks.encoder import Encoder
+from iternlu.nn.settings import NeuralSettings
 
 
 class PretrainedEncoder(Encoder):
-    def __init__(self, settings: Settings, forms: Sequence[str]) -> None:
+    def __init__(self, settings: NeuralSettings, forms: Sequence[str]) -> None:
         super().__init__()
         model, tokenizer = _fetch(settings.encoder)
         self.tokenizer = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
@@ -42,6 +42,11 @@ class PretrainedEncoder(Encoder):
             return self.network(batch.piece_ids, batch.piece_mask)
         mask = None if torch.onnx.is_in_onnx_export() else batch.piece_mask.long()
         return self.network(input_ids=batch.piece_ids, attention_mask=mask).last_hidden_state
+
+    def summary(self, batch: Batch, pieces: Tensor) -> Tensor:
+        if isinstance(self.network, PackedBert):
+            return self.network.pooler(pieces)
+        return super().summary(batch, pieces)
 
     def _add_unknown_words(self, model: Any, forms: Sequence[str], unknown_id: int | None) -> None:
         """Give words that the encoder cannot spell their own vectors, so that 👍 is not 👎."""

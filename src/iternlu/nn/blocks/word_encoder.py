@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from torch import Tensor, nn
 
 from iternlu.core.errors import SettingsError
-from iternlu.core.settings import Settings
 from iternlu.nn.batch import Batch
 from iternlu.nn.blocks.encoder import Encoder
+from iternlu.nn.settings import NeuralSettings
 
 _UNKNOWN = "<unknown word>"
+_NUMBER = r"(?<!\S)\d+(?!\S)"
 # GloVe lists words by frequency. This many are kept, besides those in the examples.
 _COMMON_WORDS = 50_000
 
@@ -20,26 +21,29 @@ _COMMON_WORDS = 50_000
 class WordEncoder(Encoder):
     word_dropout = 0.05  # Nothing else trains the vector for unknown words.
 
-    def __init__(self, settings: Settings, forms: Sequence[str]) -> None:
+    def __init__(self, settings: NeuralSettings, forms: Sequence[str]) -> None:
         super().__init__()
-        lowercase = normalizers.Lowercase()
+        folding = [normalizers.Replace(Regex(_NUMBER), "0")] if settings.fold_digits else []
+        normaliser = normalizers.Sequence([normalizers.Lowercase(), *folding])
         seen = dict.fromkeys(
-            part for form in forms for part in lowercase.normalize_str(form).split()
+            part for form in forms for part in normaliser.normalize_str(form).split()
         )
         vectors = read_glove(Path(settings.glove), seen) if settings.glove else {}
         ids = {word: index for index, word in enumerate({_UNKNOWN: None, **seen, **vectors})}
 
         self.tokenizer = Tokenizer(models.WordLevel(ids, unk_token=_UNKNOWN))
-        self.tokenizer.normalizer = lowercase
+        self.tokenizer.normalizer = normaliser
         self.tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
         self.blank_id = ids[_UNKNOWN]
         self.width = len(next(iter(vectors.values()))) if vectors else settings.embedding_size
         table = torch.randn(len(ids), self.width)
-        if vectors:
+        if not vectors:
+            table *= settings.embedding_scale
+        else:
             known = torch.stack(list(vectors.values()))
             table *= known.square().mean().sqrt()
             table[[ids[word] for word in vectors]] = known
-        self.table = nn.Embedding.from_pretrained(table, freeze=False, sparse=True)
+        self.table = nn.Embedding.from_pretrained(table, freeze=False, sparse=bool(vectors))
 
     def forward(self, batch: Batch) -> Tensor:
         return self.table(batch.piece_ids)

@@ -1,15 +1,15 @@
 """IterNLU: an intent module and a slot module take turns, each reading what the other found."""
 
 from itertools import cycle, islice
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import torch
-from pydantic import Field, model_validator
+from pydantic import model_validator
 from torch import Tensor, nn
 
 from iternlu.core.labels import Labels
-from iternlu.core.settings import Auto, Width
-from iternlu.nn.batch import Batch, Targets
+from iternlu.core.settings import Auto, Depth, Width
+from iternlu.nn.batch import Batch, Targets, one_hot_of_best
 from iternlu.nn.blocks.attention import AdditiveAttention
 from iternlu.nn.blocks.encoder import Encoder
 from iternlu.nn.blocks.lstm import States
@@ -17,14 +17,13 @@ from iternlu.nn.blocks.reader import Reader
 from iternlu.nn.system import Logits
 from iternlu.nn.systems.parallel import ParallelSettings, TwoModules
 
-Repetitions = Annotated[int, Field(ge=1, le=32)]
 SlotInformation = Literal["states", "probabilities", "one-hot"]
 IntentInformation = Literal["states", "sentence", "probabilities", "one-hot", "attention"]
 
 
 class IterNLUSettings(ParallelSettings):
-    iterations: Repetitions = 5
-    inference_iterations: Repetitions | Auto = "auto"
+    iterations: Depth = 5
+    inference_iterations: Depth | Auto = "auto"
     tied: bool = True
     order: Literal["intent-first", "slot-first"] = "intent-first"
     intent_information: IntentInformation = "attention"
@@ -83,8 +82,7 @@ class Message(nn.Module):
         return message if message.dim() == 3 else message[:, None].expand(-1, mask.shape[1], -1)
 
     def _one_hot(self, logits: Tensor) -> Tensor:
-        classes = torch.arange(self.width, device=logits.device)
-        one_hot = (logits.argmax(-1, keepdim=True) == classes).to(logits.dtype)
+        one_hot = one_hot_of_best(logits)
         if not (self.straight_through and self.training):
             return one_hot
         probabilities = logits.softmax(-1)
@@ -140,9 +138,9 @@ class IterNLU(TwoModules[IterNLUSettings]):
         return [Logits(*(pair if self.intent_first else pair[::-1])) for pair in pairs]
 
     def _repetition(self) -> list[Turn]:
-        settings, labels = self.settings, self.labels
-        from_intent = Message(settings.intent_information, labels.intent_outputs, settings)
-        from_slots = Message(settings.slot_information, len(labels.tags), settings)
+        settings = self.settings
+        from_intent = Message(settings.intent_information, self.intent_count, settings)
+        from_slots = Message(settings.slot_information, self.tag_count, settings)
         intent = Turn(self.reader(from_slots.width, per_word=False), from_intent)
         slots = Turn(self.reader(from_intent.width, per_word=True), from_slots)
         return [intent, slots] if self.intent_first else [slots, intent]

@@ -6,21 +6,24 @@ from pydantic import NonNegativeFloat, NonNegativeInt
 from torch import Tensor, nn
 
 from iternlu.core.labels import Labels
-from iternlu.core.settings import Auto, Count, Rate, Settings, Share, Width
+from iternlu.core.settings import Auto, Count, Rate, Share, Width
 from iternlu.nn.batch import Batch
 from iternlu.nn.blocks.dropout import Dropout
 from iternlu.nn.blocks.encoder import Encoder
 from iternlu.nn.blocks.reader import Reader
+from iternlu.nn.settings import BERT_BASE, NeuralSettings, Precision, Reduction
 from iternlu.nn.system import Logits, System
 
 
-class ParallelSettings(Settings):
-    encoder: str = "google-bert/bert-base-uncased"
+class ParallelSettings(NeuralSettings):
+    precision: Precision = "auto"
+    encoder: str = BERT_BASE
     epochs: Count | Auto = 300
     patience: NonNegativeInt = 50
     batch_size: Count | Auto = 128
     learning_rate: Rate = 1e-5
     weight_decay: NonNegativeFloat = 0.01
+    tag_loss: Reduction = "sum"
 
     hidden_size: Width = 256
     dropout: Share = 0.2
@@ -39,13 +42,13 @@ class TwoModules(System[SettingsType]):
     def __init__(self, settings: SettingsType, encoder: Encoder, labels: Labels) -> None:
         super().__init__(settings, encoder, labels)
         self.dropout = Dropout(settings.dropout)
-        intents, tags = labels.intent_outputs, len(labels.tags)
+        intents, tags = self.intent_count, self.tag_count
         self.to_intents = nn.Linear(encoder.width, intents) if settings.intent_shortcut else None
         self.to_tags = nn.Linear(encoder.width, tags) if settings.slot_shortcut else None
 
     def reader(self, extra_width: int, *, per_word: bool) -> Reader:
         """An intent or slot module, for word vectors with `extra_width` numbers appended."""
-        classes = len(self.labels.tags) if per_word else self.labels.intent_outputs
+        classes = self.tag_count if per_word else self.intent_count
         size, dropout = self.settings.hidden_size, self.settings.dropout
         return Reader(self.encoder.width + extra_width, size, classes, dropout, per_word=per_word)
 

@@ -1,0 +1,85 @@
+"""Tasks in processes on this machine."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any
+
+from iternlu.core.cores import usable_cores
+from iternlu.jobs.outcome import Answer, Crash, Task, attempt, default_jobs
+
+_DIED = Crash("its process was killed, perhaps for want of memory; try fewer --jobs")
+
+
+def run_in_pool(
+    function: Callable[[Task], Answer], tasks: Sequence[Task], jobs: int | None, gpus: int = 0
+) -> Generator[tuple[Task, Answer | Crash]]:
+    """Each task with its answer, as they finish. The workers share the cores and the GPUs."""
+    cores = usable_cores()
+    count = min(jobs or default_jobs(cores, gpus), len(tasks))
+    workers = [_Worker(_environment(n, max(1, cores // count), gpus)) for n in range(count)]
+    waiting, idle = list(reversed(tasks)), workers[::-1]
+    running: dict[Future[Answer | Crash], tuple[_Worker, Task]] = {}
+    try:
+        while waiting or running:
+            while waiting and idle:
+                worker, task = idle.pop(), waiting.pop()
+                running[worker.submit(function, task)] = worker, task
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                worker, task = running.pop(future)
+                idle.append(worker)
+                died = isinstance(future.exception(), BrokenProcessPool)
+                yield task, _DIED if died else future.result()
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
+class _Worker:
+    """A pool of one, since a death in a shared pool would take every other task with it."""
+
+    def __init__(self, environment: dict[str, str]) -> None:
+        self._environment = environment
+        self._start()
+
+    def submit(self, function: Callable[[Task], Answer], task: Task) -> Future[Answer | Crash]:
+        try:
+            return self._pool.submit(attempt, function, task)
+        except BrokenProcessPool:
+            self.stop()
+            self._start()
+            return self._pool.submit(attempt, function, task)
+
+    def stop(self) -> None:
+        self._lifeline.close()
+        self._pool.shutdown()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        far_end, self._lifeline = context.Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(1, context, _prepare, (self._environment, far_end))
+
+
+def _environment(number: int, threads: int, gpus: int) -> dict[str, str]:
+    """Set before a worker imports anything that reads it."""
+    shares = {"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(threads))}
+    if gpus:
+        visible = os.environ.get("CUDA_VISIBLE_DEVICES", ",".join(map(str, range(gpus))))
+        shares["CUDA_VISIBLE_DEVICES"] = visible.split(",")[number % gpus]
+    return shares
+
+
+def _prepare(environment: dict[str, str], lifeline: Any) -> None:
+    """The worker ends when its parent lets go of the lifeline, whether by choice or by dying."""
+    os.environ.update(environment)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def end_with_parent() -> None:
+        lifeline.poll(None)
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,0 +1,56 @@
+"""The settings that every neural system takes."""
+
+from typing import Literal, Self
+
+from pydantic import NonNegativeFloat, NonNegativeInt, model_validator
+
+from iternlu.core.settings import Auto, Count, Rate, Settings, Share, Width
+
+WORD_ENCODER = "words"
+BERT_BASE = "google-bert/bert-base-uncased"
+
+Precision = Literal["auto", "float32"]
+Optimiser = Literal["adamw", "adam", "rmsprop"]
+Schedule = Literal["constant", "linear", "exponential"]
+Reduction = Literal["sum", "mean"]
+Selection = Literal["dev", "train"]
+
+
+class NeuralSettings(Settings):
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    precision: Precision = "float32"
+
+    encoder: str = WORD_ENCODER
+    freeze_embeddings: bool = False
+    embedding_size: Width = 128
+    embedding_scale: Rate = 1.0
+    glove: str = ""
+    fold_digits: bool = False
+    crf: bool = False
+
+    patience: NonNegativeInt = 0
+    select_on: Selection = "dev"
+    selection_margin: NonNegativeFloat = 0.0
+    batch_size: Count | Auto = 16
+    batch_growth: NonNegativeInt = 0
+    optimiser: Optimiser = "adamw"
+    learning_rate: Rate = 1e-3
+    encoder_learning_rate: Rate | Auto = "auto"
+    schedule: Schedule = "constant"
+    warm_up: Share = 0.1
+    decay_steps: Count = 1000
+    weight_decay: NonNegativeFloat = 0.0
+    max_gradient_norm: NonNegativeFloat = 5.0
+
+    rare_boost: Share = 0.0
+    word_dropout: Share | Auto = 0.0
+    tag_smoothing: Share = 0.0
+    tag_loss: Reduction = "mean"
+
+    int8: bool = True
+
+    @model_validator(mode="after")
+    def _glove_has_a_use(self) -> Self:
+        if self.glove and self.encoder != WORD_ENCODER:
+            raise ValueError(f"glove starts learnt embeddings, so it needs encoder={WORD_ENCODER}")
+        return self

@@ -1,0 +1,93 @@
+"""AGIF (Qin et al. 2020): several intents, joined to each word's state in a graph."""
+
+import torch
+from pydantic import NonNegativeFloat
+from torch import Tensor, nn
+
+from iternlu.core.labels import CHOSEN_ABOVE, Choice, Labels
+from iternlu.core.settings import Auto, Chance, Count, Depth, Share, Width
+from iternlu.nn.batch import Batch, Targets, one_hot_of_best
+from iternlu.nn.blocks.attention import pool
+from iternlu.nn.blocks.decoder import FeedbackDecoder, sometimes
+from iternlu.nn.blocks.dropout import Dropout
+from iternlu.nn.blocks.encoder import Encoder
+from iternlu.nn.blocks.graph_attention import GraphAttention
+from iternlu.nn.blocks.self_attentive import SelfAttentiveEncoder
+from iternlu.nn.settings import NeuralSettings, Optimiser
+from iternlu.nn.system import Logits, System
+
+
+class AGIFSettings(NeuralSettings):
+    embedding_size: Width = 64
+    epochs: Count | Auto = 300
+    optimiser: Optimiser = "adam"
+    weight_decay: NonNegativeFloat = 1e-6
+    max_gradient_norm: NonNegativeFloat = 0.0
+
+    hidden_size: Width = 128
+    decoder_size: Width = 128
+    tag_embedding_size: Width = 32
+    heads: Depth = 4
+    head_size: Width = 16
+    dropout: Share = 0.4
+    teacher_forcing: Chance = 0.9
+    at_least_one: bool = False
+
+
+class AGIF(System[AGIFSettings]):
+    settings_type = AGIFSettings
+
+    @classmethod
+    def intent_choice(cls, settings: AGIFSettings) -> Choice:
+        return "at-least-one" if settings.at_least_one else "any"
+
+    def __init__(self, settings: AGIFSettings, encoder: Encoder, labels: Labels) -> None:
+        super().__init__(settings, encoder, labels)
+        size, dropout = settings.decoder_size, settings.dropout
+        self.reader = SelfAttentiveEncoder(encoder.width, settings.hidden_size, dropout)
+        width = self.reader.width
+        self.dropout = Dropout(dropout)
+        self.score = nn.Linear(width, 1)
+        self.to_intents = nn.Sequential(
+            nn.Linear(width, width), nn.LeakyReLU(0.2), nn.Linear(width, self.intent_count)
+        )
+        self.intent_vectors = nn.Parameter(torch.randn(self.intent_count, size))
+        self.decoder = FeedbackDecoder(
+            width, size, self.tag_count, settings.tag_embedding_size, dropout
+        )
+        self.spread = GraphAttention(size, settings.heads, settings.head_size, dropout)
+        self.gather = GraphAttention(self.spread.width, 1, size, dropout)
+        self.to_tags = nn.Linear(size, self.tag_count)
+
+    def forward(self, batch: Batch, forced: Tensor | None = None) -> Logits:
+        words = self.reader(self.embed(batch), batch.word_mask)
+        dropped = self.dropout(words)
+        sentence = pool(self.score(dropped), dropped, batch.word_mask)
+        intents = self.to_intents(self.dropout(sentence))
+        vectors, present = self._predicted(intents)
+
+        def classify(states: Tensor) -> Tensor:
+            others = vectors[:, None].expand(-1, states.shape[1], -1, -1)
+            nodes = torch.cat([states[:, :, None], others], 2)
+            return self.to_tags(states + self.gather(self.spread(nodes, present), present)[:, :, 0])
+
+        return Logits(intents, self.decoder(words, classify, forced))
+
+    def loss(self, batch: Batch, targets: Targets) -> Tensor:
+        forced = sometimes(targets.tags, self.settings.teacher_forcing)
+        return self.joint_loss(self(batch, forced), targets)
+
+    def _predicted(self, logits: Tensor) -> tuple[Tensor, Tensor]:
+        """The intents' vectors, and which nodes are in the graph, the word's own being first."""
+        chosen = logits.sigmoid() > CHOSEN_ABOVE
+        if self.settings.at_least_one:
+            chosen = chosen | (one_hot_of_best(logits) > 0)
+        if torch.onnx.is_in_onnx_export():
+            vectors = self.intent_vectors[None]
+        else:  # The others would be masked, and leaving them out is several times faster.
+            best = logits.topk(int(chosen.sum(1).max())).indices
+            vectors, chosen = self.intent_vectors[best], chosen.gather(1, best)
+        return vectors, torch.cat([chosen.new_ones(chosen.shape[0], 1), chosen], 1)
+
+
+SYSTEM = AGIF

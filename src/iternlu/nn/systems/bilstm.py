@@ -1,0 +1,28 @@
+"""Béchet and Raymond's BiLSTM, which sees the whole sentence."""
+
+from torch import Tensor
+
+from iternlu.core.labels import Labels
+from iternlu.core.settings import Width
+from iternlu.nn.blocks.encoder import Encoder
+from iternlu.nn.blocks.reader import Reader
+from iternlu.nn.slot_tagger import SlotTagger, TaggerSettings
+
+
+class BiLSTMSettings(TaggerSettings):
+    hidden_size: Width = 100
+
+
+class BiLSTMTagger(SlotTagger[BiLSTMSettings]):
+    settings_type = BiLSTMSettings
+
+    def __init__(self, settings: BiLSTMSettings, encoder: Encoder, labels: Labels) -> None:
+        super().__init__(settings, encoder, labels)
+        size, dropout = settings.hidden_size, settings.dropout
+        self.reader = Reader(encoder.width, size, self.tag_count, dropout, per_word=True)
+
+    def tag(self, words: Tensor, mask: Tensor) -> Tensor:
+        return self.reader(words, mask)[1]
+
+
+SYSTEM = BiLSTMTagger

@@ -1,0 +1,78 @@
+"""Capsule-NLU (Zhang et al. 2019): words are routed to slots, and slots to intents."""
+
+from typing import Annotated
+
+import torch
+from pydantic import Field, NonNegativeInt
+from torch import Tensor, nn
+
+from iternlu.core.labels import Labels
+from iternlu.core.settings import Auto, Count, Rate, Share, Width
+from iternlu.nn.batch import IGNORED, Batch, Targets, one_hot_of_best
+from iternlu.nn.blocks.capsules import Routing, Votes, agreement, length, route
+from iternlu.nn.blocks.dropout import Dropout
+from iternlu.nn.blocks.encoder import Encoder
+from iternlu.nn.blocks.lstm import BiLSTM
+from iternlu.nn.settings import NeuralSettings, Optimiser, Precision
+from iternlu.nn.system import Logits, System
+
+_REROUTING = 0.1
+
+
+class CapsuleSettings(NeuralSettings):
+    precision: Precision = "auto"
+    embedding_size: Width = 1024
+    embedding_scale: Rate = 0.03
+    epochs: Count | Auto = 60
+    patience: NonNegativeInt = 40
+    batch_size: Count | Auto = 8
+    optimiser: Optimiser = "rmsprop"
+
+    hidden_size: Width = 512
+    slot_capsule_size: Width = 512
+    intent_capsule_size: Width = 128
+    routing_iterations: Annotated[int, Field(ge=2, le=8)] = 2
+    rerouting: bool = True
+    dropout: Share = 0.2
+
+
+class CapsuleNLU(System[CapsuleSettings]):
+    settings_type = CapsuleSettings
+
+    def __init__(self, settings: CapsuleSettings, encoder: Encoder, labels: Labels) -> None:
+        super().__init__(settings, encoder, labels)
+        slot_size, intent_size = settings.slot_capsule_size, settings.intent_capsule_size
+        self.dropout = Dropout(settings.dropout)
+        self.lstm = BiLSTM(encoder.width, settings.hidden_size)
+        self.slot_votes = Votes(self.lstm.width, self.tag_count, slot_size)
+        self.intent_votes = Votes(slot_size, self.intent_count, intent_size)
+        self.reroute = nn.Linear(intent_size, slot_size, bias=False)
+
+    def forward(self, batch: Batch) -> Logits:
+        """An intent's logit is the logarithm of its capsule's length."""
+        slots, intents = self.routings(batch)
+        return Logits(length(intents.capsules).log(), slots.logits)
+
+    def routings(self, batch: Batch) -> tuple[Routing, Routing]:
+        mask, iterations = batch.word_mask, self.settings.routing_iterations
+        words = self.dropout(self.lstm(self.dropout(self.embed(batch)), mask).words)
+        votes = self.slot_votes(words)
+        slots = route(votes, iterations, mask)
+        # Detached, so that the intent's loss trains only the intent capsules.
+        intents = route(self.intent_votes(slots.capsules.detach()), iterations)
+        if self.settings.rerouting:
+            longest = one_hot_of_best(length(intents.capsules))[:, None] @ intents.capsules
+            bias = _REROUTING * agreement(votes, self.reroute(longest))
+            slots = route(votes, iterations, mask, bias)
+        return slots, intents
+
+    def intent_loss(self, logits: Tensor, targets: Targets) -> Tensor:
+        """The margin loss."""
+        lengths, wanted = logits.exp(), targets.intents[:, None]
+        is_wanted = wanted == torch.arange(self.intent_count, device=wanted.device)
+        too_short, too_long = (0.9 - lengths).relu(), (lengths - 0.1).relu()
+        losses = torch.where(is_wanted, 0.5 * too_short**2, 0.25 * too_long**2)
+        return (losses * (wanted != IGNORED)).mean()
+
+
+SYSTEM = CapsuleNLU

@@ -1,0 +1,119 @@
+"""Training for the neural systems."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+
+from iternlu.core.data import Dataset, Example
+from iternlu.core.progress import ProgressListener
+from iternlu.nn.blocks.pretrained import PretrainedEncoder
+from iternlu.nn.blocks.word_encoder import WordEncoder
+from iternlu.nn.settings import WORD_ENCODER, NeuralSettings
+from iternlu.nn.system import System
+from iternlu.runtime.backend import Backend, Network, WindowedBackend
+from iternlu.runtime.chain import TRANSITIONS_FILE, ChainBackend, dump_transitions
+from iternlu.runtime.onnx_backend import NETWORK_FILE, TOKENIZER_FILE
+from iternlu.text.pieces import Windower
+from iternlu.training.batches import Batches
+from iternlu.training.checkpoint import Checkpoint
+from iternlu.training.hardware import Hardware
+from iternlu.training.job import Job, Saved
+from iternlu.training.loop import Loop
+from iternlu.training.torch_network import TorchNetwork
+
+log = logging.getLogger(__name__)
+
+_MIN_WINDOW = 48
+_CHECK_SENTENCES = 1000
+_COMPARED_SENTENCES = 100
+
+
+class NeuralJob(Job):
+    backend_name = "onnx"
+
+    def __init__(
+        self,
+        name: str,
+        system_type: type[System[Any]],
+        settings: NeuralSettings,
+        data: Dataset,
+        dev: Sequence[Example],
+    ) -> None:
+        self.settings = settings
+        self.hardware = Hardware.choose(settings)
+        super().__init__(name, settings, data, dev, system_type.intent_choice(settings))
+
+        torch.manual_seed(settings.seed)
+        encoder_type = WordEncoder if settings.encoder == WORD_ENCODER else PretrainedEncoder
+        encoder = encoder_type(settings, sorted({w.form for s in self.sentences for w in s}))
+        self.system = system_type(settings, encoder, self.labels)
+
+        # A network does badly at positions that it never trained on, so windows stay near them.
+        whole = Windower(encoder.tokenizer, encoder.max_pieces)
+        longest = max(len(whole.align(words)[0]) for words in self.sentences)
+        self.windower = Windower(encoder.tokenizer, min(max(longest, _MIN_WINDOW), whole.size))
+        self.manifest = self.manifest.model_copy(update={"window": self.windower.size})
+        self.batches = Batches(self, self.windower, encoder, settings)
+
+    def fit(self, workspace: Path, listener: ProgressListener | None) -> dict[str, Any]:
+        self.announce(self.hardware)
+        on_dev = self.settings.select_on == "dev"
+        judges = self.dev if on_dev else self.examples
+        loop = Loop(self.system, self.batches, self.hardware, lambda: self.score(judges))
+        standing = loop.run(Checkpoint(workspace / "checkpoint.pt", self.fingerprint()), listener)
+        self.training_seconds = standing.seconds
+        return {
+            "epochs": self.batches.epochs_done(standing.step),
+            "parameters": sum(parameter.numel() for parameter in self.system.parameters()),
+            "selected_epoch": standing.kept_epoch or None,
+            "dev_sentence_accuracy": (
+                standing.kept_accuracy if on_dev else self.score(self.dev).sentence_accuracy
+            ),
+            "hardware": str(self.hardware),
+        }
+
+    def fingerprint(self) -> str:
+        """Changes with anything that would change the training, the encoder's files included."""
+        digest = hashlib.sha256(ascii(self.manifest).encode())
+        digest.update(Dataset(tuple(self.dev)).digest().encode())
+        for weights in self.system.state_dict().values():
+            digest.update(weights.cpu().contiguous().numpy().data)
+        return digest.hexdigest()
+
+    def backend(self, network: Network | None = None) -> Backend:
+        backend = WindowedBackend(
+            self.windower, network or TorchNetwork(self.system, self.hardware)
+        )
+        return ChainBackend(backend, self.system.crf.as_array()) if self.system.crf else backend
+
+    def save(self) -> Saved:
+        from iternlu.training.export import export  # Slow to import, and comparing does without.
+
+        log.info("Exporting to ONNX, and checking the export")
+        examples = self.check_examples()
+        sentences = [self.split(example.text) for example in examples[:_COMPARED_SENTENCES]]
+        exported = export(
+            self.system,
+            [window for words in sentences for window in self.windower.windows(words)],
+            lambda network: self.score(examples, self.backend(network)).sentence_accuracy or 0,
+        )
+        files = {
+            NETWORK_FILE: exported.graph,
+            TOKENIZER_FILE: self.windower.tokenizer.to_str().encode(),
+        }
+        if self.system.crf:
+            files[TRANSITIONS_FILE] = dump_transitions(self.system.crf.as_array())
+        return Saved(files, exported.record)
+
+    def check_examples(self) -> list[Example]:
+        """Sentences to check an export on: development data, then varied training data."""
+        random = Random(self.settings.seed)
+        dev = random.sample(self.dev, min(len(self.dev), _CHECK_SENTENCES))
+        trained = random.choices(self.examples, k=_CHECK_SENTENCES - len(dev))
+        varied = [self.swap_values(example, random) for example in trained]
+        return list(dict.fromkeys(dev + varied))
