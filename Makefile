@@ -11,7 +11,7 @@ demo: setup
 	$(BIN)/iternlu parse models/demo "book a flight from Vienna to NYC on Friday"
 
 test: setup
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
 
 lint: setup
 	$(BIN)/ruff check .

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import torch
+
 from iternlu import Dataset, Example, Synonym
 from iternlu.formats.markup import parse_markup
 from iternlu.training import pipeline
@@ -12,6 +14,7 @@ from iternlu.training import pipeline
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
 STORED = ROOT / "tests" / "runtime" / "format_1"
+CPU = torch.device("cpu")
 COMMAND = [sys.executable, "-m", "iternlu"]
 
 # Small and free of noise, so that tests check the plumbing and not a model's luck.
@@ -91,6 +94,17 @@ def quick(system, **choices):
 def make_job(system="iternlu", data=TRAVEL, dev=(), **choices):
     settings = pipeline.resolve_settings(system, None, quick(system, **choices))
     return pipeline.make_job(system, settings, data, dev)
+
+
+def prepared(**choices):
+    job = make_job(**choices)
+    return job.system.eval(), job.batches.epoch(0)[0]
+
+
+def gradient_reaches(output, module):
+    parameters = list(module.parameters())
+    gradients = torch.autograd.grad(output.sum(), parameters, retain_graph=True, allow_unused=True)
+    return any(gradient is not None and gradient.any() for gradient in gradients)
 
 
 def as_jsonl(examples):

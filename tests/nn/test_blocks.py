@@ -35,10 +35,15 @@ def test_the_bilstm_computes_what_a_packed_one_does():
     backward = {f"{name}_reverse": value for name, value in ours.reverse.state_dict().items()}
     theirs.load_state_dict(ours.onward.state_dict() | backward)
     inputs = torch.randn(3, 5, 4)
-    words, (final, _) = theirs(pack_padded_sequence(inputs, LENGTHS, True, enforce_sorted=False))
+    words, (final, cells) = theirs(
+        pack_padded_sequence(inputs, LENGTHS, True, enforce_sorted=False)
+    )
     states = ours(inputs, MASK)
     torch.testing.assert_close(states.words[MASK], pad_packed_sequence(words, True)[0][MASK])
     torch.testing.assert_close(states.sentence, torch.cat(list(final), -1))
+    with_cells = ours.with_cells(inputs, MASK)
+    torch.testing.assert_close(with_cells.words[MASK], states.words[MASK])
+    torch.testing.assert_close(with_cells.sentence, torch.cat([*final, *cells], -1))
 
 
 def test_dropout_keeps_the_mean_and_draws_a_new_mask_each_time():

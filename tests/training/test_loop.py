@@ -12,7 +12,6 @@ from iternlu.scoring import score_examples
 from iternlu.training.checkpoint import Checkpoint
 from iternlu.training.hardware import Hardware
 from iternlu.training.loop import Loop
-from iternlu.training.pipeline import fit
 from iternlu.training.workspace import workspace_for
 
 NOISY = {"epochs": 4, "batch_size": 8, "dropout": 0.2, "value_swap": 0.5, "word_dropout": 0.2}
@@ -29,7 +28,7 @@ def ctrl_c_works():
 def trained(workspace, listener=None, **choices):
     workspace.mkdir(exist_ok=True)
     job = make_job(**{**NOISY, **choices})
-    fit(job, Hardware.choose(job.settings), workspace, listener)
+    job.fit(workspace, listener)
     return torch.nn.utils.parameters_to_vector(job.system.parameters())
 
 
@@ -60,6 +59,14 @@ def test_an_interrupted_training_resumes_to_the_same_weights(tmp_path, tiny_bert
     assert [now.step for now in progress] == list(range(7, 17))
     assert progress[0].seconds_left > progress[-1].seconds_left == 0
     assert torch.equal(resumed, trained(tmp_path / "b", **options))
+
+
+def test_a_growing_batch_resumes_in_the_right_place(tmp_path):
+    options = {"system": "sf-id", "batch_growth": 4}
+    assert make_job(**NOISY, **options).batches.starts == [0, 4, 7, 9, 11]
+    with pytest.raises(KeyboardInterrupt):
+        trained(tmp_path / "a", interrupt_at(5), **options)
+    assert torch.equal(trained(tmp_path / "a", **options), trained(tmp_path / "b", **options))
 
 
 @pytest.mark.parametrize("change", ["settings", "damage"])

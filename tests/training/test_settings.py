@@ -4,7 +4,9 @@ import pytest
 from support import ROOT
 
 from iternlu import SettingsError
-from iternlu.training.pipeline import resolve_settings
+from iternlu.experiments.results import spell
+from iternlu.nn.settings import NeuralSettings
+from iternlu.training.pipeline import resolve_settings, system_names
 
 
 def test_the_paper_preset_is_the_published_recipe_with_no_additions():
@@ -37,7 +39,7 @@ def test_values_from_the_command_line_are_converted():
         ("iternlu", None, {"glove": "vectors.txt"}, "encoder=words"),
         ("parallel", None, {"iterations": 2}, "no setting 'iterations'"),
         ("iternlu", "quick", {}, "no preset 'quick'; use default"),
-        ("bert", None, {}, "no system 'bert'; use iternlu"),
+        ("bert", None, {}, "no system 'bert'; use agif, .* crf, iternlu"),
     ],
 )
 def test_a_wrong_choice_says_what_would_be_right(system, preset, choices, message):
@@ -54,3 +56,12 @@ def test_the_manual_gives_every_setting_with_its_real_values():
         actual = resolve_settings("iternlu", preset, {})
         assert documented.keys() == actual.model_dump().keys()
         assert resolve_settings("iternlu", preset, documented) == actual
+
+
+@pytest.mark.parametrize("system", sorted(set(system_names()) - {"iternlu"}))
+def test_the_manual_gives_each_systems_recipe(system):
+    manual = (ROOT / "docs/systems.md").read_text()
+    (recipe,) = re.findall(rf"(?m)^\| `{system}` \| `(.*)` \|$", manual)
+    settings = resolve_settings(system, "paper", {}).model_dump()
+    common = NeuralSettings().model_dump()
+    assert recipe == spell({k: v for k, v in settings.items() if common.get(k) != v})

@@ -28,7 +28,7 @@ class Batch(NamedTuple):
         """[sentences, pieces, width] → [sentences, words, width], by each word's first piece."""
         if torch.onnx.is_in_onnx_export():
             return pieces.index_select(1, self.word_pieces[0])
-        return pieces.gather(1, self.word_pieces[..., None].expand(-1, -1, pieces.shape[-1]))
+        return pick(pieces, self.word_pieces)
 
     def mean(self, pieces: Tensor) -> Tensor:
         """[sentences, pieces, width] → [sentences, width]."""
@@ -39,6 +39,13 @@ class Batch(NamedTuple):
 class Targets(NamedTuple):
     intents: Tensor  # [sentences], or [sentences, classes] of 0 and 1 where several are chosen
     tags: Tensor  # [sentences, words]
+
+
+def pick(vectors: Tensor, positions: Tensor) -> Tensor:
+    """Each sentence's vectors at its positions. `gather` would index every number separately."""
+    firsts = torch.arange(len(vectors), device=vectors.device)[:, None] * vectors.shape[1]
+    picked = vectors.flatten(0, 1).index_select(0, (firsts + positions).flatten())
+    return picked.unflatten(0, positions.shape)
 
 
 def one_hot_of_best(logits: Tensor) -> Tensor:

@@ -7,6 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from iternlu.nn.batch import pick
+
 
 class States(NamedTuple):
     words: Tensor  # [sentences, words, width]
@@ -24,7 +26,7 @@ class LSTM(nn.Module):
         if torch.onnx.is_in_onnx_export():
             return States(*_as_operator([self.onward], inputs)[:2])
         words = self.onward(inputs)[0]
-        return States(words, _pick(words, mask.sum(1, keepdim=True) - 1)[:, 0])
+        return States(words, pick(words, mask.sum(1, keepdim=True) - 1)[:, 0])
 
 
 class BiLSTM(nn.Module):
@@ -42,8 +44,8 @@ class BiLSTM(nn.Module):
             return States(*_as_operator([self.onward, self.reverse], inputs)[:2])
         last, mirror = _mirror(mask)
         onward = self.onward(inputs)[0]
-        reverse = _pick(self.reverse(_pick(inputs, mirror))[0], mirror)
-        sentence = torch.cat([_pick(onward, last)[:, 0], reverse[:, 0]], -1)
+        reverse = pick(self.reverse(pick(inputs, mirror))[0], mirror)
+        sentence = torch.cat([pick(onward, last)[:, 0], reverse[:, 0]], -1)
         return States(torch.cat([onward, reverse], -1), sentence)
 
     def with_cells(self, inputs: Tensor, mask: Tensor) -> States:
@@ -54,19 +56,15 @@ class BiLSTM(nn.Module):
         last, mirror = _mirror(mask)
         lengths = last[:, 0].cpu() + 1
         onward, *ends = _run_packed(self.onward, inputs, lengths)
-        reverse, *starts = _run_packed(self.reverse, _pick(inputs, mirror), lengths)
+        reverse, *starts = _run_packed(self.reverse, pick(inputs, mirror), lengths)
         sentence = torch.cat([ends[0], starts[0], ends[1], starts[1]], -1)
-        return States(torch.cat([onward, _pick(reverse, mirror)], -1), sentence)
+        return States(torch.cat([onward, pick(reverse, mirror)], -1), sentence)
 
 
 def _mirror(mask: Tensor) -> tuple[Tensor, Tensor]:
     """Each sentence's last position, and the positions that turn it round."""
     last = mask.sum(1, keepdim=True) - 1
     return last, (last - torch.arange(mask.shape[1], device=mask.device)) % mask.shape[1]
-
-
-def _pick(states: Tensor, positions: Tensor) -> Tensor:
-    return states.gather(1, positions[..., None].expand(-1, -1, states.shape[-1]))
 
 
 def _run_packed(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -1,56 +1,8 @@
-from typing import get_args
-
 import pytest
 import torch
-from support import make_job
+from support import CPU, gradient_reaches, prepared
 
-from iternlu.nn.systems import system_names
-from iternlu.nn.systems.iternlu import IntentInformation, SlotInformation
 from iternlu.training.batches import collate
-
-CPU = torch.device("cpu")
-VARIANTS = [
-    *({"system": name} for name in system_names()),
-    *({"intent_information": kind, "iterations": 2} for kind in get_args(IntentInformation)),
-    *({"slot_information": kind, "iterations": 2} for kind in get_args(SlotInformation)),
-    {"order": "slot-first", "iterations": 2, "tied": False, "project_attention": True},
-]
-
-
-def prepared(**choices):
-    job = make_job(**choices)
-    return job.system.eval(), job.batches.epoch(0)[0]
-
-
-def gradient_reaches(output, module):
-    parameters = list(module.parameters())
-    gradients = torch.autograd.grad(output.sum(), parameters, retain_graph=True, allow_unused=True)
-    return any(gradient is not None and gradient.any() for gradient in gradients)
-
-
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
-def test_padding_changes_nothing(tiny_bert, variant):
-    system, samples = prepared(encoder=str(tiny_bert), **variant)
-    together = system(collate(samples, CPU)[0])
-    for row, sample in enumerate(samples):
-        alone = system(collate([sample], CPU)[0])
-        torch.testing.assert_close(together.intents[row], alone.intents[0])
-        torch.testing.assert_close(together.tags[row, : len(sample.tags)], alone.tags[0])
-
-
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
-def test_every_variant_learns(variant):
-    system, samples = prepared(learning_rate=0.02, encoder_learning_rate=0.02, **variant)
-    batch, targets = collate(sorted(samples, key=lambda sample: len(sample.tags))[:8], CPU)
-    (update,) = system.train().updates()
-    for _ in range(50):
-        system.zero_grad()
-        update.loss(batch, targets).backward()
-        for optimiser in update.optimisers:
-            optimiser.step()
-    logits = system.eval()(batch)
-    assert torch.equal(logits.intents.argmax(-1), targets.intents)
-    assert torch.equal(logits.tags.argmax(-1)[batch.word_mask], targets.tags[batch.word_mask])
 
 
 @pytest.mark.parametrize(
