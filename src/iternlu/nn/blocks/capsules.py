@@ -19,6 +19,8 @@ class Votes(nn.Module):
         super().__init__()
         self.shape = (capsules, width)
         self.linear = nn.Linear(input_width, capsules * width)
+        nn.init.xavier_uniform_(self.linear.weight)
+        nn.init.zeros_(self.linear.bias)  # Idle voters would otherwise drown out the others.
 
     def forward(self, inputs: Tensor) -> Tensor:
         return self.linear(inputs).tanh().unflatten(-1, self.shape).transpose(1, 2).contiguous()

@@ -58,11 +58,11 @@ class CapsuleNLU(System[CapsuleSettings]):
         words = self.dropout(self.lstm(self.dropout(self.embed(batch)), mask).words)
         votes = self.slot_votes(words)
         slots = route(votes, iterations, mask)
-        # Detached, so that the intent's loss trains only the intent capsules.
+        # Detached both ways, so that the intent's loss, and only it, trains the intent capsules.
         intents = route(self.intent_votes(slots.capsules.detach()), iterations)
         if self.settings.rerouting:
             longest = one_hot_of_best(length(intents.capsules))[:, None] @ intents.capsules
-            bias = _REROUTING * agreement(votes, self.reroute(longest))
+            bias = _REROUTING * agreement(votes, self.reroute(longest.detach()))
             slots = route(votes, iterations, mask, bias)
         return slots, intents
 
