@@ -37,6 +37,8 @@ def lesson(system, tiny_bert):
     choices = {"epochs": 80}
     if system in neural_names():
         choices |= {"learning_rate": 0.02, "encoder_learning_rate": 0.02, "batch_size": 16}
+    if system == "capsule-nlu":
+        choices |= {"learning_rate": 0.01, "epochs": 200}
     if "bert" in system:
         choices |= {"encoder": str(tiny_bert), "encoder_learning_rate": 0.003, "epochs": 150}
     return quick(system, **choices)
@@ -91,9 +93,9 @@ def test_padding_and_missing_intents_leave_the_losses_alone(system):
         assert losses[0] == pytest.approx(losses[1])
 
 
-@pytest.mark.parametrize("system", ["crf", "mlp"])
-def test_a_slot_tagger_refuses_data_without_slots(system):
-    with pytest.raises(iternlu.DataError, match="learns only slots"):
+@pytest.mark.parametrize("system", ["crf", "mlp", "capsule-nlu"])
+def test_a_system_that_needs_slots_refuses_data_without_slots(system):
+    with pytest.raises(iternlu.DataError, match="learns from slots"):
         make_job(system, iternlu.read([marked("hi", "greet")]))
 
 

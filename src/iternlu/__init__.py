@@ -1,6 +1,6 @@
 """Learn intents and slots from example sentences, and parse in about a millisecond."""
 
-from iternlu.api import evaluate, load, read, score, train
+from iternlu.api import analyze, crossval, evaluate, load, read, review, score, train
 from iternlu.core.data import Dataset, Example, NamedList, Slot, Synonym
 from iternlu.core.errors import (
     DataError,
@@ -17,14 +17,17 @@ from iternlu.core.progress import Progress
 from iternlu.core.version import VERSION
 from iternlu.runtime.model import Model
 from iternlu.scoring import Scores
+from iternlu.scoring.details import DetailedScores, LabelScores
 
 __version__ = VERSION
 __all__ = [
     "DataError",
     "Dataset",
+    "DetailedScores",
     "Example",
     "ExperimentError",
     "IterNLUError",
+    "LabelScores",
     "MissingExtraError",
     "Model",
     "ModelError",
@@ -39,9 +42,12 @@ __all__ = [
     "Synonym",
     "TextTooLongError",
     "TrainingError",
+    "analyze",
+    "crossval",
     "evaluate",
     "load",
     "read",
+    "review",
     "score",
     "train",
 ]

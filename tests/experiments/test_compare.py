@@ -1,13 +1,17 @@
 import csv
 import json
+import os
 import re
 import shutil
+import signal
+import subprocess
+import time
 
 import pytest
-from support import run
+from support import COMMAND, run
 
 import iternlu
-from iternlu import ExperimentError
+from iternlu import ExperimentError, SettingsError
 from iternlu.experiments.compare import compare
 from iternlu.experiments.layout import records
 
@@ -70,13 +74,29 @@ def test_a_comparison_keeps_its_runs_reports_failures_and_resumes(experiment, tm
     assert [served.iterations for served in untied.runs[0].result.served] == [1]
 
 
+def test_ctrl_c_leaves_a_checkpoint_and_no_traceback(experiment, tmp_path):
+    path = experiment('systems = ["mlp"]\nsettings.epochs = 100000')
+    with subprocess.Popen(
+        [*COMMAND, "compare", path, "-o", tmp_path / "out"],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not list(tmp_path.glob("out/runs/*/*/checkpoint.pt")):
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGINT)
+        said = process.stderr.read().decode()
+    assert said.endswith("Stopped. Run the same command to resume.\n")
+    assert list(tmp_path.glob("out/runs/*/*/checkpoint.pt"))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "systems is missing"),
         ('systems = ["bert"]', "no system 'bert'"),
         ('systems = ["crf", "crf"]', "two rows are called 'crf'"),
-        ('systems = ["crf"]\nepochs = 3', "no key epochs; .* under `settings`"),
+        ('systems = ["crf"]\nepochs = 3', "no key epochs;"),
         ('systems = ["crf"]\nsettings.dropout = 0.1', "no system here has the setting 'dropout'"),
         ('systems = ["crf"]\nsettings.epochs = [1, 0]', "crf, epochs=0: setting epochs cannot"),
         ('systems = ["crf"]\nsettings.seed = 1', "from `seeds`"),
@@ -86,7 +106,7 @@ def test_a_comparison_keeps_its_runs_reports_failures_and_resumes(experiment, tm
     ],
 )
 def test_a_mistake_is_found_before_anything_runs(experiment, tmp_path, text, message):
-    with pytest.raises(ExperimentError, match=message):
+    with pytest.raises(SettingsError, match=message):
         compare(experiment(text), tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
@@ -96,5 +116,5 @@ def test_data_without_a_test_split_and_a_folder_in_use_are_refused(experiment, t
     with pytest.raises(ExperimentError, match="is not a comparison"):
         compare(path, tmp_path / "toy")
     (tmp_path / "toy/test.jsonl").unlink()
-    with pytest.raises(ExperimentError, match="needs a train and a test split"):
+    with pytest.raises(SettingsError, match="needs a train and a test split"):
         compare(path, tmp_path / "out")

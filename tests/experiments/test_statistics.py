@@ -6,9 +6,10 @@ import pytest
 from scipy import stats
 from support import ROOT, marked
 
+from iternlu.core.toml_files import read_table
 from iternlu.experiments.plan import Plan
 from iternlu.experiments.results import Cell, Run
-from iternlu.experiments.spec import read_spec
+from iternlu.experiments.spec import Spec
 from iternlu.experiments.summary import spread, summarise, welch_p
 from iternlu.scoring import score_examples
 from iternlu.scoring.bootstrap import paired_bootstrap
@@ -69,7 +70,7 @@ def test_each_policy_for_joined_intents(policy, answer, wanted):
     "path", sorted((ROOT / "experiments").rglob("*.toml")), ids=lambda p: p.name
 )
 def test_the_projects_experiments_are_sound(path, experiment):
-    spec = read_spec(path)
-    toy = read_spec(stand_in := experiment('systems = ["crf"]')).data["toy"]
+    spec = read_table(Spec, path)
+    toy = read_table(Spec, stand_in := experiment('systems = ["crf"]')).data["toy"]
     plan = Plan(spec.model_copy(update={"data": dict.fromkeys(spec.data, toy)}), stand_in, None)
     assert {recipe.system for recipe in plan.recipes.values()} == {s.system for s in spec.systems}

@@ -74,6 +74,8 @@ def test_a_folder_of_the_same_name_comes_first(asked, write, tmp_path, monkeypat
     write("toy/a.jsonl", '{"text": "mine"}')
     monkeypatch.chdir(tmp_path)
     assert ([e.text for e in iternlu.read("toy").examples], asked) == (["mine"], [])
+    write("toy/.iternlu-comparison", "")
+    assert len(iternlu.read("toy").examples) == 3
 
 
 def test_the_command_lists_every_licence(tmp_path):
@@ -116,6 +118,13 @@ def test_the_benchmarks_formats_are_known_by_their_content(write, content, split
     assert iternlu.read(write("data.json", content)).examples == (
         marked("to [Oslo](city) now", "go", split=split),
     )
+
+
+def test_a_misspelt_key_in_rasa_json_is_named(write, caplog):
+    iternlu.read(
+        write("a.json", '{"rasa_nlu_data": {"common_examples": [{"text": "a", "entitys": []}]}}')
+    )
+    assert "the key 'entitys' is unknown" in caplog.text
 
 
 def test_clincs_oos_is_out_of_scope(write):

@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from iternlu.cli import benchmarks, compare, evaluate, parse, score, train
+from iternlu.cli import (
+    analyze,
+    benchmarks,
+    compare,
+    crossval,
+    evaluate,
+    parse,
+    review,
+    score,
+    train,
+)
 from iternlu.cli.messages import show_error, show_log
 from iternlu.core.errors import IterNLUError
 from iternlu.core.version import VERSION
@@ -20,7 +30,10 @@ for command in (
     train.train,
     parse.parse,
     evaluate.evaluate,
+    crossval.crossval,
     score.score,
+    analyze.analyze,
+    review.review,
     compare.compare,
     benchmarks.benchmarks,
 ):

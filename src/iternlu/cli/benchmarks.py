@@ -22,4 +22,4 @@ def benchmarks(folder: Benchmarks = None, as_json: AsJson = False) -> None:
         rows = [
             (n, b.credit, b.licence, "yes" if here[n] else "no") for n, b in catalogue().items()
         ]
-        show_table(("Name", "By", "Licence", "Downloaded"), rows)
+        show_table(("Name", "By", "Licence", "Downloaded"), rows, words=4)

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from iternlu import api
+from iternlu.api.models import require_train_extra
 from iternlu.cli.messages import printable, show_error
 from iternlu.cli.options import AsJson, Benchmarks
-from iternlu.cli.results import show_json, show_table, wants_json
+from iternlu.cli.results import show_json, show_note, show_table, wants_json
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Compare systems over settings, data sets and seeds. The same command resumes it."""
-    api.require_train_extra()
+    require_train_extra()
     from iternlu.experiments import compare, layout
 
     try:
@@ -40,7 +40,7 @@ def compare(
         for grid in layout.grids(found):
             typer.secho(printable(f"\n{grid.title}"), bold=True)
             show_table(grid.headings, grid.rows)
-            typer.secho(printable("\n".join(grid.notes)), dim=True)
+            show_note("\n".join(grid.notes))
     log.info(f"Wrote the tables and {output / compare.REPORT_FILE}")
     if found.failures:
         show_error(f"{len(found.failures):,} of the runs failed; the same command tries them again")

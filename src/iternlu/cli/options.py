@@ -16,7 +16,46 @@ Benchmarks = Annotated[
         "--benchmarks", metavar="DIR", help="The folder that holds or gets the benchmarks."
     ),
 ]
+Reference = Annotated[str, typer.Argument(metavar="REFERENCE", help="The labelled examples.")]
+Systems = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="PREDICTIONS...", help="A file for each system, in the reference's order."
+    ),
+]
+TrainingData = Annotated[
+    list[str] | None,
+    typer.Option("--train", metavar="DATA", help="The training data, as evidence."),
+]
+Predictions = Annotated[
+    Path | None, typer.Option(metavar="FILE.jsonl", help="Also write the model's answers.")
+]
+Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write a report.")]
+ByLabel = Annotated[bool, typer.Option("--labels", help="Also show each label's scores.")]
+
+Preset = Annotated[str | None, typer.Option(metavar="NAME", help="default or paper.")]
+System = Annotated[str, typer.Option(metavar="NAME", help="Such as joint-bert or crf.")]
+Encoder = Annotated[
+    str | None,
+    typer.Option(metavar="NAME_OR_DIR", help="A Hugging Face model, or 'words' to learn one."),
+]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="0 unless given.")]
+Config = Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Settings.")]
+Assignments = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting; repeatable.")
+]
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, even to a terminal.")]
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="The files' encoding, if detection is wrong.")
 ]
+
+
+def as_settings(assignments: list[str] | None) -> dict[str, str]:
+    settings = {}
+    for assignment in assignments or ():
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise typer.BadParameter(f"{assignment!r} is not KEY=VALUE", param_hint="--set")
+        settings[key.strip()] = value.strip()
+    return settings

@@ -43,6 +43,12 @@ class SlotKind(NamedTuple):
     role: str | None = None
     group: str | None = None
 
+    @property
+    def name(self) -> str:
+        """As one dotted label, such as `to.city` for the role `to`, or `to.city (2)` in a group."""
+        name = f"{self.role}.{self.label}" if self.role else self.label
+        return f"{name} ({self.group})" if self.group else name
+
 
 @dataclass(frozen=True, slots=True)
 class Slot:
@@ -54,6 +60,9 @@ class Slot:
     value: str | None = None
     role: str | None = None
     group: str | None = None
+    confidence: float | None = field(default=None, compare=False, repr=False)
+    # Whether it was read from ill-formed tags, such as an I- with no B- before it.
+    stray: bool = field(default=False, compare=False, repr=False)
 
     @property
     def kind(self) -> SlotKind:
@@ -80,6 +89,7 @@ class Example:
     language: str | None
     # The best-ranked intent, when the example is a prediction whose intent was rejected.
     guess: str | None = field(compare=False, repr=False)
+    confidence: float | None = field(compare=False, repr=False)
     origin: Origin | None = field(compare=False, repr=False)
 
     def __init__(
@@ -93,6 +103,7 @@ class Example:
         split: str | None = None,
         language: str | None = None,
         guess: str | None = None,
+        confidence: float | None = None,
         origin: Origin | None = None,
     ) -> None:
         assign = object.__setattr__
@@ -103,6 +114,7 @@ class Example:
         assign(self, "split", split and (standard_split(split) or split))
         assign(self, "language", language)
         assign(self, "guess", guess)
+        assign(self, "confidence", confidence)
         assign(self, "origin", origin)
         self._check()
 

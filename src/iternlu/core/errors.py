@@ -10,7 +10,7 @@ class DataError(IterNLUError):
 
 
 class SettingsError(IterNLUError):
-    """A setting, preset, system or encoder is unknown or cannot be used."""
+    """A setting, preset, system, encoder, experiment or rule is unknown or cannot be used."""
 
 
 class ModelError(IterNLUError):
@@ -40,4 +40,4 @@ class MissingExtraError(IterNLUError):
 
 
 class ExperimentError(IterNLUError):
-    """An experiment's file, folder or cluster cannot be used."""
+    """An experiment's folder or cluster cannot be used."""

@@ -51,8 +51,12 @@ class Prediction:
         return Example(
             self.text,
             intents=self.intents,
-            slots=[Slot(s.start, s.end, s.label, s.value, s.role, s.group) for s in self.slots],
+            slots=[
+                Slot(s.start, s.end, s.label, s.value, s.role, s.group, s.confidence)
+                for s in self.slots
+            ],
             guess=self.ranking[0].intent if self.ranking else None,
+            confidence=self.confidence,
         )
 
 

@@ -1,9 +1,7 @@
 """The settings that every system takes, and how a user's choices are merged into them."""
 
 import difflib
-import tomllib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -55,13 +53,3 @@ class Settings(BaseModel):
             return f"there is no setting {key!r}; {hint}"
         wanted = [p["msg"].removeprefix("Input should be ") for p in problems if p["loc"][0] == key]
         return f"setting {key} cannot be {first['input']!r}; it should be {', or '.join(wanted)}"
-
-
-def read_config(path: Path) -> dict[str, Any]:
-    """The `key = value` pairs of a TOML file."""
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise SettingsError(f"{path}: {error.strerror}; check the config's path") from None
-    except (ValueError, RecursionError) as error:
-        raise SettingsError(f"{path}: {error}; write UTF-8 TOML, such as epochs = 10") from None

@@ -14,16 +14,18 @@ log = logging.getLogger(__name__)
 
 def for_training(data: Dataset) -> tuple[Dataset, Dataset]:
     """The training and development parts. Data with a single split is all for training."""
+    return training_part(data), data.only("dev") if _has_several(data) else Dataset(())
+
+
+def training_part(data: Dataset) -> Dataset:
+    """The training split, or all the data if it has only one."""
     if not _has_several(data):
-        return data, Dataset(())
-    training, dev = data.only("train", None), data.only("dev")
-    if not training.examples:
+        return data
+    part = data.only("train", None)
+    if not part.examples:
         raise DataError(f"the data has no train split ({_describe(data)}); name the part to use")
-    log.info(
-        f"The data has splits ({_describe(data)}): training on {len(training.examples):,} examples"
-        + (", and keeping dev to choose the epoch" if dev.examples else "")
-    )
-    return training, dev
+    log.info(f"The data has splits ({_describe(data)}): {len(part.examples):,} are for training")
+    return part
 
 
 def for_scoring(data: Dataset, split: str) -> Dataset:

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import torch
 
-from iternlu.api import PathLike
+from iternlu.api.data import PathLike
 from iternlu.core.files import replace_file
+from iternlu.core.toml_files import read_table
 from iternlu.experiments.page import as_html
 from iternlu.experiments.plan import Plan
 from iternlu.experiments.results import Run
 from iternlu.experiments.run import Task, perform
-from iternlu.experiments.spec import read_spec
+from iternlu.experiments.spec import Spec
 from iternlu.experiments.store import Store, open_store
 from iternlu.experiments.summary import Comparison, summarise
 from iternlu.experiments.tables import as_csv, as_latex, as_markdown
@@ -39,7 +40,7 @@ def compare(
     benchmarks: PathLike | None = None,
 ) -> Comparison:
     """Run an experiment's file, `jobs` runs at a time, here or on the Ray cluster at `ray`."""
-    spec = read_spec(Path(experiment))
+    spec = read_table(Spec, Path(experiment))
     plan = Plan(spec, Path(experiment), Path(benchmarks) if benchmarks else None)
     with open_store(Path(output)) as store:
         crashes = dict(_run_missing(plan, store, jobs, ray))
@@ -49,7 +50,7 @@ def compare(
                 runs.append(Run(cell, recipe, result))
             else:
                 failures[cell] = crashes[recipe.key]
-        comparison = summarise(spec.title, runs, failures)
+        comparison = summarise(spec.title or Path(experiment).stem, runs, failures)
         for name, write in _WRITERS.items():
             replace_file(store.folder / name, write(comparison).encode())
     return comparison

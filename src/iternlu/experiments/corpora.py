@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from iternlu import api
 from iternlu.core import splits
 from iternlu.core.data import Dataset, Example
-from iternlu.core.errors import ExperimentError
+from iternlu.core.errors import SettingsError
 from iternlu.experiments.spec import DataSpec
 from iternlu.formats.benchmarks import names_benchmark
 from iternlu.text.words import check_lengths
@@ -43,7 +43,7 @@ def read_corpus(name: str, spec: DataSpec, beside: Path, benchmarks: Path | None
     if spec.test:
         train = splits.without(train, test, "test")
     elif not test.examples or test == train:
-        raise ExperimentError(
+        raise SettingsError(
             f"the data {name!r} needs a train and a test split; name them, as in "
             'data.NAME = { train = "a.yml", test = "b.yml" }'
         )

@@ -85,9 +85,14 @@ def _notes(table: Table) -> list[str]:
             else "There is no development data, so no winner is picked."
         ),
         f"Data hash: {recipe.data_hash[:16]}. Joined intents: {MEANINGS[recipe.intent_policy]}.",
+        *(
+            f"{row.name} is trained and scored on sets of intents."
+            for row in table.rows
+            if row.runs[0].result.predicts_sets and recipe.intent_policy in ("whole", "set")
+        ),
         *_by_row(table, "Seeds", _seeds),
         *_by_row(table, "Encoder", _encoder),
-        *_by_row(table, "Departures from the paper", _departures),
+        *_by_row(table, "Departures from the paper's recipe", _departures),
     ]
 
 

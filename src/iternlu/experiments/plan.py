@@ -1,4 +1,4 @@
-"""From an experiment's file to its runs, with every mistake found before any of them starts."""
+"""From an experiment's file to its runs, with its names, settings and data checked."""
 
 import math
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from iternlu.core.errors import ExperimentError, SettingsError
+from iternlu.core.errors import SettingsError
 from iternlu.experiments.corpora import Corpus, read_corpus
 from iternlu.experiments.results import Cell, Recipe, spell
 from iternlu.experiments.spec import MAX_RUNS, Spec, SystemSpec
@@ -28,33 +28,33 @@ class Plan:
             # Seed by seed, so that an experiment that is stopped early has whole tables.
             for seed, data, entry in product(dict.fromkeys(spec.seeds), spec.data, spec.systems):
                 self._add(entry, data, seed)
-        except (ExperimentError, SettingsError) as error:
-            raise ExperimentError(f"{path}: {error}") from None
+        except SettingsError as error:
+            raise SettingsError(f"{path}: {error}") from None
 
     def _check(self) -> None:
         spec = self._spec
         known = {key for entry in spec.systems for key in _setting_names(entry)}
         if unknown := spec.settings.keys() - known:
-            raise ExperimentError(f"no system here has the setting {min(unknown)!r}; correct it")
+            raise SettingsError(f"no system here has the setting {min(unknown)!r}; correct it")
         for entry in spec.systems:
             if unknown := entry.on.keys() - spec.data.keys():
-                raise ExperimentError(f"on.{min(unknown)} is none of {', '.join(spec.data)}")
+                raise SettingsError(f"on.{min(unknown)} is none of {', '.join(spec.data)}")
             if entry.inference_iterations and "iterations" not in _setting_names(entry):
-                raise ExperimentError(f"{entry.system} has no inference_iterations; remove them")
+                raise SettingsError(f"{entry.system} has no inference_iterations; remove them")
         rows = sum(
             math.prod(map(len, _sweeps(self._choices(entry, data)).values()))
             for entry, data in product(spec.systems, spec.data)
         )
         if rows * len(spec.seeds) * len(spec.sizes) > MAX_RUNS:
-            raise ExperimentError(f"more runs than the limit of {MAX_RUNS:,}; split the experiment")
+            raise SettingsError(f"more runs than the limit of {MAX_RUNS:,}; split the experiment")
 
     def _choices(self, entry: SystemSpec, data: str) -> dict[str, Any]:
         shared = {k: v for k, v in self._spec.settings.items() if k in _setting_names(entry)}
         choices = shared | entry.settings | entry.on.get(data, {})
         if "seed" in choices:
-            raise ExperimentError("an experiment takes its seeds from `seeds`; remove `seed`")
+            raise SettingsError("an experiment takes its seeds from `seeds`; remove `seed`")
         if empty := [key for key, values in choices.items() if values == []]:
-            raise ExperimentError(f"the setting {empty[0]} has no values; list some")
+            raise SettingsError(f"the setting {empty[0]} has no values; list some")
         return choices
 
     def _add(self, entry: SystemSpec, data: str, seed: int) -> None:
@@ -65,14 +65,14 @@ class Plan:
             try:
                 resolved = resolve_settings(entry.system, entry.preset, choices | {"seed": seed})
             except SettingsError as error:
-                raise ExperimentError(f"{name}: {error}") from None
+                raise SettingsError(f"{name}: {error}") from None
             settings = resolved.model_dump()
             published["device"] = settings.get("device")  # Where it runs is no departure.
             most = math.inf if settings.get("tied") else settings.get("iterations", 0)
             for size in _sizes(self._spec, corpus):
                 cell = Cell(name, data, size, seed)
                 if cell in self.recipes:
-                    raise ExperimentError(f"two rows are called {name!r}; give one a `name`")
+                    raise SettingsError(f"two rows are called {name!r}; give one a `name`")
                 self.recipes[cell] = Recipe(
                     system=entry.system,
                     settings=settings,

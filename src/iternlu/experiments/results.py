@@ -61,6 +61,7 @@ class Result(BaseModel):
     training_seconds: float
     inference_seconds: float  # For the whole test set.
     warnings: list[str]
+    predicts_sets: bool = False
 
     dev: Scores
     test: Scores

@@ -16,8 +16,9 @@ from iternlu.core.version import VERSION
 from iternlu.experiments.corpora import Corpus
 from iternlu.experiments.results import Recipe, Result, Served
 from iternlu.scoring.intent_policy import IntentPolicy, relabel
+from iternlu.scoring.outcomes import tally
 from iternlu.scoring.pairs import Pair, pair_up
-from iternlu.scoring.scores import count_sentences, score_pairs
+from iternlu.scoring.scores import count_sentences, score_tally
 from iternlu.training.job import Job
 from iternlu.training.neural_job import NeuralJob
 from iternlu.training.pipeline import make_job, resolve_settings
@@ -59,8 +60,9 @@ def perform(task: Task) -> Finished:
         training_seconds=job.training_seconds,
         inference_seconds=seconds,
         warnings=[warning.getMessage() for warning in warnings[:_WARNINGS_KEPT]],
-        dev=score_pairs(_pairs(corpus.dev, dev, policy)),
-        test=score_pairs(pairs),
+        predicts_sets=job.labels.chooses_several,
+        dev=score_tally(tally(_pairs(corpus.dev, dev, policy))),
+        test=score_tally(tally(pairs)),
         served=[_serve(job, count, corpus.test, policy) for count in recipe.inference_iterations],
         sentences=count_sentences(pairs),
     )
@@ -71,7 +73,7 @@ def _serve(job: Job, iterations: int, test: Sequence[Example], policy: IntentPol
     assert isinstance(job, NeuralJob)
     job.system.settings = job.settings.model_copy(update={"inference_iterations": iterations})
     answers, seconds = min((_timed(job, test) for _ in range(_TIMED_PASSES)), key=lambda t: t[1])
-    return Served(iterations, seconds, score_pairs(_pairs(test, answers, policy)))
+    return Served(iterations, seconds, score_tally(tally(_pairs(test, answers, policy))))
 
 
 def _timed(job: Job, examples: Sequence[Example]) -> tuple[list[Prediction], float]:

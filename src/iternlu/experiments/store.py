@@ -10,11 +10,11 @@ from pydantic import ValidationError
 
 from iternlu.core.errors import ExperimentError
 from iternlu.core.files import replace_file
+from iternlu.core.model_mark import COMPARISON_FILE
 from iternlu.experiments.results import Recipe, Result
 from iternlu.experiments.run import Finished
-from iternlu.formats.predictions import write_predictions
+from iternlu.formats.writing import write_predictions
 
-_MARK = ".iternlu-comparison"
 _SCORES = "scores.json"
 _WORKSPACE = "unfinished"
 
@@ -51,12 +51,12 @@ class Store:
 def open_store(folder: Path) -> Iterator[Store]:
     """Held by one comparison at a time. Never a folder with other things to overwrite."""
     is_taken = folder.exists() and (folder.is_file() or any(folder.iterdir()))
-    if is_taken and not (folder / _MARK).exists():
+    if is_taken and not (folder / COMPARISON_FILE).exists():
         raise ExperimentError(f"{folder} exists and is not a comparison; choose a new folder")
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / _MARK).touch()
+    (folder / COMPARISON_FILE).touch()
     try:
-        lock = FileLock(folder / f"{_MARK}.lock").acquire(timeout=0)
+        lock = FileLock(folder / f"{COMPARISON_FILE}.lock").acquire(timeout=0)
     except Timeout:
         raise ExperimentError(f"another comparison is writing {folder}; wait for it") from None
     with lock:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from iternlu.core.data import Dataset, standard_split
 from iternlu.core.errors import DataError
+from iternlu.core.model_mark import holds_output
 from iternlu.formats.collapsed import collapse
 from iternlu.formats.finder import read_files
 
@@ -37,8 +38,9 @@ def catalogue() -> dict[str, Benchmark]:
 
 
 def names_benchmark(text: str, beside: Path = Path()) -> bool:
-    """A file or folder of the same name comes first."""
-    return text.partition(":")[0].lower() in catalogue() and not (beside / text).exists()
+    """A file or folder of the same name comes first, unless it is one that iternlu wrote."""
+    is_name, path = text.partition(":")[0].lower() in catalogue(), beside / text
+    return is_name and (not path.exists() or holds_output(path))
 
 
 def benchmarks_folder(named: Path | None) -> Path:

@@ -8,7 +8,7 @@ from typing import Protocol
 from iternlu.core.data import Dataset, Origin
 from iternlu.core.errors import DataError
 from iternlu.core.splits import for_scoring
-from iternlu.formats import clinc, jsonl, massive, rasa_json, rasa_yaml, seq_folder
+from iternlu.formats import clinc, conll, jsonl, massive, rasa_json, rasa_yaml, seq_folder
 from iternlu.formats.folders import data_files
 from iternlu.formats.reading import DataFile, NotText, Reading
 
@@ -21,7 +21,7 @@ class Format(Protocol):
     def read(self, file: DataFile, into: Reading) -> None: ...
 
 
-FORMATS: tuple[Format, ...] = (seq_folder, massive, clinc, rasa_json, jsonl, rasa_yaml)
+FORMATS: tuple[Format, ...] = (seq_folder, massive, clinc, rasa_json, jsonl, rasa_yaml, conll)
 
 _KNOWN = ", ".join(known.NAME for known in FORMATS)
 

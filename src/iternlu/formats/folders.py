@@ -8,7 +8,7 @@ from pathlib import Path
 
 from iternlu.core.data import standard_split
 from iternlu.core.errors import DataError
-from iternlu.core.model_mark import holds_model
+from iternlu.core.model_mark import holds_output
 
 # A folder may well hold code, documents and pictures too.
 _DATA_NAME = re.compile(
@@ -36,7 +36,7 @@ def _walk(folder: Path) -> Iterator[Path]:
         raise DataError(f"{error.filename}: {error.strerror}; make it readable")
 
     for parent, folders, files in os.walk(folder, onerror=refuse):
-        if "pyvenv.cfg" in files or (holds_model(Path(parent)) and Path(parent) != folder):
+        if "pyvenv.cfg" in files or (holds_output(Path(parent)) and Path(parent) != folder):
             folders.clear()
             continue
         folders[:] = sorted(name for name in folders if not name.startswith("."))

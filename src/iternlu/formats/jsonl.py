@@ -92,7 +92,8 @@ def _example(line: _Line, origin: Origin) -> Example:
                 f"{covered!r}; count code points from 0, with the end exclusive"
             )
         value = None if slot.value == covered else slot.value
-        slots.append(Slot(slot.start, slot.end, slot.label, value, slot.role, slot.group))
+        sure = _confidence(slot.confidence)
+        slots.append(Slot(slot.start, slot.end, slot.label, value, slot.role, slot.group, sure))
     return Example(
         line.text,
         slots=slots,
@@ -100,9 +101,15 @@ def _example(line: _Line, origin: Origin) -> Example:
         split=line.split,
         language=line.language,
         guess=line.ranking[0].intent if line.ranking else None,
+        confidence=_confidence(line.confidence),
         origin=origin,
         **_intent_keys(line),
     )
+
+
+def _confidence(value: Any) -> float | None:
+    """Other tools' scores, such as logits, say nothing that we can use."""
+    return float(value) if isinstance(value, int | float) and 0 <= value <= 1 else None
 
 
 def _intent_keys(line: _Line) -> dict[str, Any]:

@@ -64,6 +64,8 @@ def read(file: DataFile, into: Reading) -> None:
     ):
         with into.at(place := file.at(item=f"example {number}")):
             into.examples.append(_example(found, place))
+    for key in dict.fromkeys(data.unknown_keys()):
+        into.warn(origin, f"the key {key!r} is unknown, so it is ignored")
     into.synonyms += [Synonym(s.value, s.synonyms, origin=origin) for s in data.entity_synonyms]
     into.patterns += [NamedList(p.name, (p.pattern,), origin) for p in data.regex_features]
     for lookup in data.lookup_tables:

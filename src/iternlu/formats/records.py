@@ -27,7 +27,7 @@ class Record(BaseModel):
         """Keys that nothing reads, here or in a list of records inside."""
         yield from self.model_extra or ()
         for value in vars(self).values():
-            if value and isinstance(value, list) and isinstance(value[0], Record):
+            if value and isinstance(value, list | tuple) and isinstance(value[0], Record):
                 for record in value:
                     yield from record.unknown_keys()
 

@@ -3,7 +3,7 @@
 from iternlu.core.data import Origin
 from iternlu.core.errors import DataError
 from iternlu.formats.reading import DataFile, Reading
-from iternlu.formats.token_tags import tagged_example
+from iternlu.formats.token_tags import marks_ends, tagged_example
 
 NAME = "a seq.in/seq.out/label folder"
 
@@ -20,6 +20,7 @@ def read(file: DataFile, into: Reading) -> None:
         raise DataError("neither seq.out nor label is beside it; add one or both")
     into.files.update(found.path for found in files.values())
     columns = _aligned([found.lines() for found in files.values()])
+    ends = "seq.out" in files and marks_ends(files["seq.out"].text.split())
     for cells in zip(*columns, strict=True):
         row = {name: line for name, (_, line) in zip(files, cells, strict=True)}
         places = {name: origin for name, (origin, _) in zip(files, cells, strict=True)}
@@ -30,7 +31,8 @@ def read(file: DataFile, into: Reading) -> None:
         with into.at(places.get("seq.out", places["seq.in"])):
             tokens = row["seq.in"].split()
             tags = row["seq.out"].split() if "seq.out" in row else ["O"] * len(tokens)
-            into.examples.append(tagged_example(tokens, tags, row.get("label"), places["seq.in"]))
+            example = tagged_example(tokens, tags, row.get("label"), places["seq.in"], ends)
+            into.examples.append(example)
 
 
 def _aligned(columns: list[_Lines]) -> list[_Lines]:

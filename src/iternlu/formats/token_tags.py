@@ -1,30 +1,41 @@
 """Examples from corpora that come as tokens, each with a tag."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from iternlu.core.data import INTENT_JOINER, Example, Origin, Slot
 from iternlu.core.errors import DataError
 from iternlu.text.tags import chunks
 
+TAG = re.compile(r"(?i)O|[BIESLU]-\S+")
+
 # BILOU's last and unit are BIOES's end and single.
 _PREFIXES = {"B": "B", "I": "I", "E": "E", "S": "S", "L": "E", "U": "S"}
 
 
+def marks_ends(tags: Iterable[str]) -> bool:
+    """Whether a file's tags are BIOES or BILOU, and not BIO."""
+    return any(tag[1:2] == "-" and tag[0] in "ESLUeslu" for tag in set(tags))
+
+
 def tagged_example(
-    tokens: Sequence[str], tags: Sequence[str], label: str | None, origin: Origin
+    tokens: Sequence[str],
+    tags: Sequence[str],
+    label: str | None,
+    origin: Origin,
+    ends: bool = False,
 ) -> Example:
+    """With `ends`, a span that has no E or S tag is ill-formed."""
     if len(tokens) != len(tags):
         raise DataError(f"{len(tags)} tags for {len(tokens)} words; give each word one tag")
     starts = list(accumulate((len(token) + 1 for token in tokens), initial=0))
-    found = chunks(map(_parse_tag, tags))
-    return Example(
-        " ".join(tokens),
-        slots=[Slot(starts[first], starts[stop] - 1, kind) for first, stop, kind in found],
-        intents=_split_label(label) if label else None,
-        tokens=tokens,
-        origin=origin,
-    )
+    slots = []
+    for first, stop, kind in chunks(map(_parse_tag, tags)):
+        stray = tags[first][0] in "IELiel" or (ends and tags[stop - 1][0] in "BIbi")
+        slots.append(Slot(starts[first], starts[stop] - 1, kind, stray=stray))
+    intents = _split_label(label) if label else None
+    return Example(" ".join(tokens), slots=slots, intents=intents, tokens=tokens, origin=origin)
 
 
 def _parse_tag(tag: str) -> tuple[str, str] | None:

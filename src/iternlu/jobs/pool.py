@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from iternlu.core.cores import usable_cores
@@ -47,12 +48,13 @@ class _Worker:
         self._start()
 
     def submit(self, function: Callable[[Task], Answer], task: Task) -> Future[Answer | Crash]:
-        try:
-            return self._pool.submit(attempt, function, task)
-        except BrokenProcessPool:
-            self.stop()
-            self._start()
-            return self._pool.submit(attempt, function, task)
+        with _inherited(self._environment):
+            try:
+                return self._pool.submit(attempt, function, task)
+            except BrokenProcessPool:
+                self.stop()
+                self._start()
+                return self._pool.submit(attempt, function, task)
 
     def stop(self) -> None:
         self._lifeline.close()
@@ -61,11 +63,10 @@ class _Worker:
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         far_end, self._lifeline = context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(1, context, _prepare, (self._environment, far_end))
+        self._pool = ProcessPoolExecutor(1, context, _watch, (far_end,))
 
 
 def _environment(number: int, threads: int, gpus: int) -> dict[str, str]:
-    """Set before a worker imports anything that reads it."""
     shares = {"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(threads))}
     if gpus:
         visible = os.environ.get("CUDA_VISIBLE_DEVICES", ",".join(map(str, range(gpus))))
@@ -73,10 +74,25 @@ def _environment(number: int, threads: int, gpus: int) -> dict[str, str]:
     return shares
 
 
-def _prepare(environment: dict[str, str], lifeline: Any) -> None:
+@contextmanager
+def _inherited(environment: dict[str, str]) -> Iterator[None]:
+    """A worker starts with this environment, and deaf to Ctrl-C, before it imports anything."""
+    with ExitStack() as stack:
+        for name, value in environment.items():
+            if name in os.environ:
+                stack.callback(os.environ.update, {name: os.environ[name]})
+            else:
+                stack.callback(os.environ.pop, name)
+            os.environ[name] = value
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(
+                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)
+            )
+        yield
+
+
+def _watch(lifeline: Any) -> None:
     """The worker ends when its parent lets go of the lifeline, whether by choice or by dying."""
-    os.environ.update(environment)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_parent() -> None:
         lifeline.poll(None)

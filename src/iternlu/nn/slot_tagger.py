@@ -43,6 +43,8 @@ SettingsType = TypeVar("SettingsType", bound=TaggerSettings)
 class SlotTagger(System[SettingsType]):
     """A system without intents. A subclass defines `tag`."""
 
+    needs_slots = True
+
     @classmethod
     def intent_choice(cls, settings: SettingsType) -> Choice:
         return "none"

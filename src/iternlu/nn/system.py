@@ -37,6 +37,8 @@ class System(nn.Module, Generic[SettingsType]):
     settings_type: ClassVar[type[NeuralSettings]]
     # The preset that applies when the user names none.
     preset: ClassVar[str] = "paper"
+    # Whether it can learn nothing from data without slots.
+    needs_slots: ClassVar[bool] = False
 
     @classmethod
     def intent_choice(cls, settings: SettingsType) -> Choice:

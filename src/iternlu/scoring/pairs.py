@@ -1,22 +1,23 @@
 """A reference example and its prediction, brought into a form that can be compared."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from iternlu.core.data import Example, SlotKind
+from iternlu.core.data import Example, Slot, SlotKind
 from iternlu.core.errors import DataError
 
-# Offsets here skip white space, so that neither a file's spacing nor a span's padding counts.
+# Offsets are in the reference's text, without padding, so that a file's spacing never counts.
 Span = tuple[int, int, SlotKind]
+Spans = dict[Span, Slot]
 
 
 class Pair(NamedTuple):
     reference: Example
     prediction: Example
-    reference_spans: frozenset[Span]
-    predicted_spans: frozenset[Span]
+    wanted: Spans
+    found: Spans
 
     @property
     def best_intent(self) -> str | None:
@@ -24,26 +25,31 @@ class Pair(NamedTuple):
         return self.prediction.intent or self.prediction.guess
 
     @property
-    def slot_sequences(self) -> list[list[SlotKind]]:
-        """The kinds of the reference's slots, and of the prediction's, in the text's order."""
-        return [
-            [kind for *_, kind in sorted(spans, key=lambda span: (*span[:2], span[2].label))]
-            for spans in (self.reference_spans, self.predicted_spans)
-        ]
-
-    @property
     def intent_is_right(self) -> bool:
-        if self.reference.intents == ():
-            return self.prediction.intent is None
-        several = self.prediction.intents or ()
-        if len(several) > 1 and self.prediction.guess in several and self.reference.intents:
+        wanted, found = self.reference.intents, self.prediction.intents or ()
+        if wanted is None or wanted == found:
+            return True
+        if not wanted:
+            return False
+        if len(found) > 1 and self.prediction.guess in found:
             # A model that ranks its intents one by one predicts a set, which has no order.
             return self.reference.intent_set == self.prediction.intent_set
-        return self.reference.intents is None or self.reference.intent == self.best_intent
+        return self.reference.intent == self.best_intent
+
+    @property
+    def scored_intent(self) -> str | None:
+        """The prediction's intent as it is scored, spelt as the reference's if it is right."""
+        if self.reference.intents is not None and self.intent_is_right:
+            return self.reference.intent
+        return self.best_intent
 
 
-def pair_up(references: Sequence[Example], predictions: Sequence[Example]) -> list[Pair]:
-    pairs = [_pair(*both) for both in zip(references, predictions, strict=False)]
+def pair_up(
+    references: Sequence[Example], predictions: Sequence[Example], wanted: Sequence[Spans] = ()
+) -> list[Pair]:
+    """`wanted` is the references' spans, for a caller that has them already."""
+    spans = wanted or map(spans_of, references)
+    pairs = list(map(_pair, references, predictions, spans))
     if len(references) != len(predictions):
         extra = max(references, predictions, key=len)[len(pairs)]
         raise DataError(
@@ -53,30 +59,69 @@ def pair_up(references: Sequence[Example], predictions: Sequence[Example]) -> li
     return pairs
 
 
-def _pair(reference: Example, prediction: Example) -> Pair:
-    if "".join(reference.text.split()) != "".join(prediction.text.split()):
-        raise DataError(
-            f"{prediction.place}: the text {prediction.text[:60]!r} is not {reference.text[:60]!r} "
-            f"({reference.place}); give one prediction for each example, in the same order"
-        )
-    predicted = _spans(prediction)
-    if reference.tokens is not None:
-        predicted = _whole_tokens(predicted, reference.tokens)
-    return Pair(reference, prediction, _spans(reference), predicted)
+def spans_of(example: Example) -> Spans:
+    spans = {}
+    for slot in example.slots:
+        start, end = slot.start, slot.end
+        if example.text[start].isspace() or example.text[end - 1].isspace():
+            covered = example.text[start:end]
+            start += covered.index(covered.strip())
+            end = start + len(covered.strip() or covered)
+        spans[start, end, slot.kind] = slot
+    return spans
 
 
-def _spans(example: Example) -> frozenset[Span]:
-    if not example.slots:
-        return frozenset()
-    offsets = list(accumulate((not character.isspace() for character in example.text), initial=0))
-    return frozenset((offsets[slot.start], offsets[slot.end], slot.kind) for slot in example.slots)
+def in_order(spans: Iterable[Span]) -> list[Span]:
+    return sorted(spans, key=lambda span: (span[0], span[1], span[2].name))
 
 
-def _whole_tokens(spans: frozenset[Span], tokens: Sequence[str]) -> frozenset[Span]:
-    """Give each of a corpus's own tokens the one tag of its first character."""
-    edges = list(accumulate((len("".join(token.split())) for token in tokens), initial=0))
-    moved = [
-        (edges[bisect_left(edges, start)], edges[bisect_left(edges, end)], kind)
-        for start, end, kind in spans
-    ]
-    return frozenset(span for span in moved if span[0] < span[1])
+def overlap_groups(spans: Iterable[Span]) -> Iterator[list[Span]]:
+    """The spans in order, in groups that are connected by overlaps."""
+    group: list[Span] = []
+    end = 0
+    for span in in_order(spans):
+        if group and span[0] >= end:
+            yield group
+            group = []
+        group.append(span)
+        end = max(end, span[1])
+    if group:
+        yield group
+
+
+def token_spans(text: str, tokens: Iterable[str]) -> list[tuple[int, int]]:
+    """Where each token lies in the text that they spell."""
+    places = _visible(text)
+    edges = accumulate((len("".join(token.split())) for token in tokens), initial=0)
+    return [(places[a], places[b - 1] + 1) for a, b in pairwise(edges) if a < b]
+
+
+def _pair(reference: Example, prediction: Example, wanted: Spans) -> Pair:
+    found = spans_of(prediction)
+    if prediction.text != reference.text:
+        if "".join(reference.text.split()) != "".join(prediction.text.split()):
+            raise DataError(
+                f"{prediction.place}: the text {prediction.text[:60]!r} is not "
+                f"{reference.text[:60]!r} ({reference.place}); give one prediction for each "
+                "example, in the same order"
+            )
+        characters = [(place, place + 1) for place in _visible(reference.text)]
+        found = _moved(found, _visible(prediction.text), characters)
+    if reference.tokens is not None and found.keys() != wanted.keys():
+        # Each of a corpus's own tokens gets the one tag of its first character.
+        tokens = token_spans(reference.text, reference.tokens)
+        found = _moved(found, [start for start, _ in tokens], tokens)
+    return Pair(reference, prediction, wanted, found)
+
+
+def _moved(spans: Spans, starts: list[int], pieces: list[tuple[int, int]]) -> Spans:
+    """Each span as the pieces whose start it covers."""
+    moved = {}
+    for (start, end, kind), slot in spans.items():
+        if covered := pieces[bisect_left(starts, start) : bisect_left(starts, end)]:
+            moved[covered[0][0], covered[-1][1], kind] = slot
+    return moved
+
+
+def _visible(text: str) -> list[int]:
+    return [place for place, character in enumerate(text) if not character.isspace()]

@@ -52,6 +52,11 @@ def split_words(text: str, rule: WordRule) -> list[Word]:
     return [Word(normalise(match[0]), *match.span()) for match in _RULES[rule].finditer(text)]
 
 
+def folded_words(text: str) -> list[str]:
+    """The `fine` words in lower case, for comparing texts."""
+    return [normalise(word).casefold() for word in _RULES["fine"].findall(text)]
+
+
 def check_lengths(examples: Iterable[Example]) -> None:
     """Refuse an overlong example before any work is done, and say where it is."""
     for example in examples:

@@ -25,6 +25,7 @@ class ClassicalJob(Job):
         self, name: str, tagger: Tagger[Any], data: Dataset, dev: Sequence[Example]
     ) -> None:
         super().__init__(name, tagger.settings, data, dev, "none")
+        self.require_slots()
         self._tagger = tagger
         forms = sorted({word.form.casefold() for words in self.sentences for word in words})
         self.features = Features(forms, tagger.offsets())

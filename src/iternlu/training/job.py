@@ -53,8 +53,6 @@ class Job:
             for slot in example.slots
         )
         self.labels = Labels.of(self.examples, inside, choice)
-        if choice == "none" and not self.labels.slots:
-            raise DataError(f"{name} learns only slots, and no example has one; use another system")
         punctuation = set(filter(None, map(bare_punctuation, self.sentences)))
         self.manifest = Manifest(
             backend=self.backend_name,
@@ -70,6 +68,11 @@ class Job:
             settings=settings.model_dump(),
             data_hash=data.digest(),
         )
+
+    def require_slots(self) -> None:
+        if not self.labels.slots:
+            name = self.manifest.system
+            raise DataError(f"{name} learns from slots, and no example has one; use another system")
 
     def fit(self, workspace: Path, listener: ProgressListener | None) -> dict[str, Any]:
         """Train, and say how it went: at least `epochs`, `parameters` and `hardware`."""

@@ -47,6 +47,8 @@ class NeuralJob(Job):
         self.settings = settings
         self.hardware = Hardware.choose(settings)
         super().__init__(name, settings, data, dev, system_type.intent_choice(settings))
+        if system_type.needs_slots:
+            self.require_slots()
 
         torch.manual_seed(settings.seed)
         encoder_type = WordEncoder if settings.encoder == WORD_ENCODER else PretrainedEncoder

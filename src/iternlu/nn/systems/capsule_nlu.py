@@ -38,6 +38,7 @@ class CapsuleSettings(NeuralSettings):
 
 class CapsuleNLU(System[CapsuleSettings]):
     settings_type = CapsuleSettings
+    needs_slots = True  # Only the slots' loss trains the encoder.
 
     def __init__(self, settings: CapsuleSettings, encoder: Encoder, labels: Labels) -> None:
         super().__init__(settings, encoder, labels)

@@ -16,12 +16,12 @@ from iternlu.nn.system import Logits, System, Update
 
 class SlotRefineSettings(NeuralSettings):
     embedding_size: Width = 96
-    embedding_scale: Rate = 0.1
+    embedding_scale: Rate = 0.05
     fold_digits: bool = True
     epochs: Count | Auto = 200
     batch_size: Count | Auto = 32
     schedule: Schedule = "exponential"
-    decay_steps: Count = 1200
+    decay_steps: Count = 600  # Batches, of two updates each.
 
     layers: Depth = 2
     heads: Depth = 16
@@ -48,6 +48,7 @@ class SlotRefine(System[SlotRefineSettings]):
             i if tag and tag[0] == "B" else self.tag_count for i, tag in enumerate(labels.tags)
         ]
         self.heard = nn.Buffer(torch.tensor(heard))
+        self.input_bias = nn.Parameter(width**-0.5 * torch.randn(width))
         self.dropout = Dropout(settings.dropout)
         self.layers = nn.ModuleList(
             RelativeLayer(width, settings.heads, settings.attention_dropout, settings.dropout)
@@ -66,10 +67,9 @@ class SlotRefine(System[SlotRefineSettings]):
         """One pass, which hears these tags, or else O at every word."""
         words = words + (self.tag_vectors.weight[0] if tags is None else self.tag_vectors(tags))
         opening = self.sentence_vector.expand(words.shape[0], -1, -1)
-        states, mask = (
-            self.dropout(torch.cat([opening, words], 1)),
-            torch.cat([mask[:, :1], mask], 1),
-        )
+        # As in the authors' code, the inputs start far smaller than their bias.
+        states = torch.cat([opening, words], 1) * words.shape[-1] ** -0.5 + self.input_bias
+        states, mask = self.dropout(states), torch.cat([mask[:, :1], mask], 1)
         for layer in self.layers:
             states = layer(states, mask)
         sentence = states[:, 0]

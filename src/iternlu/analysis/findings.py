@@ -1,0 +1,153 @@
+"""What a study finds, as plain data for JSON, the terminal and the report."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, get_args
+
+from iternlu.analysis.ledger import Ledger
+from iternlu.analysis.rules import Rules, general_rules
+from iternlu.analysis.study import Study
+from iternlu.analysis.suspects import Suspect
+from iternlu.analysis.units import Answer, Cluster, Unit
+from iternlu.analysis.verdicts import Ruling, Verdict
+from iternlu.scoring.details import OUT_OF_SCOPE, DetailedScores, slot_counts
+from iternlu.scoring.outcomes import Tally
+from iternlu.scoring.scores import score_tally
+
+log = logging.getLogger(__name__)
+
+ERROR_CLUSTERS: tuple[Cluster, ...] = ("NC", "AE", "NE")
+
+
+class Analysis:
+    """Scores, clusters, error kinds and suspected label errors. `to_dict` has them all."""
+
+    def __init__(
+        self, study: Study, rules: Rules | None = None, verdicts: Sequence[Verdict] | None = None
+    ) -> None:
+        self.study = study
+        self.ledger = Ledger(verdicts or ())
+        self.has_verdicts = verdicts is not None
+        self.rule_sets = {"kinds": general_rules()} | ({"categories": rules} if rules else {})
+        fitting = {
+            v for n in study.judged(self.ledger) for v in self.ledger.fitting(study.references[n])
+        }
+        if stale := len(set(verdicts or ()) - fitting):
+            log.warning(
+                f"{stale:,} verdicts are on other texts or labels than these, and are not used"
+            )
+
+    @property
+    def scores(self) -> dict[str, DetailedScores]:
+        return dict(zip(self.study.names, self.study.scores, strict=True))
+
+    @property
+    def clusters(self) -> dict[Cluster, int]:
+        return self.study.units.clusters("slot")
+
+    @property
+    def intent_clusters(self) -> dict[Cluster, int]:
+        return self.study.units.clusters("intent")
+
+    @property
+    def suspects(self) -> list[Suspect]:
+        """Those without a verdict."""
+        return [suspect for suspect in self.study.suspects if not self.ledger.on(suspect.unit)]
+
+    @cached_property
+    def unit_kinds(self) -> dict[str, list[dict[int, str]]]:
+        """For each rule file and disputed unit, the kind of each error that is not dismissed."""
+        units = self.study.units.disputed
+        counted = [not self.ledger.dismisses(unit) for unit in units]
+        return {
+            name: [
+                self.study.kinds(u, rules) if c else {} for u, c in zip(units, counted, strict=True)
+            ]
+            for name, rules in self.rule_sets.items()
+        }
+
+    def summary(self) -> dict[str, Any]:
+        """Everything but the suspects."""
+        rows = with_deltas([scores.to_dict() for scores in self.study.scores])
+        found: dict[str, Any] = {
+            "examples": len(self.study.references),
+            "systems": dict(zip(self.study.names, rows, strict=True)),
+            "clusters": self.clusters,
+            "intent_clusters": self.intent_clusters,
+            **{name: self._kind_table(name) for name in self.rule_sets},
+        }
+        return found | (after_verdicts(self.study, self.ledger) if self.has_verdicts else {})
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.summary() | {"suspects": self.suspect_records()}
+
+    def suspect_records(self) -> list[dict[str, Any]]:
+        return list(map(_suspect_record, self.suspects))
+
+    def _kind_table(self, name: str) -> dict[str, Any]:
+        counts = Counter(
+            (kind, system, cluster)
+            for unit, kinds in zip(self.study.units.disputed, self.unit_kinds[name], strict=True)
+            for cluster in [unit.cluster]
+            for system, kind in kinds.items()
+        )
+        meanings = self.rule_sets[name].meanings
+        return {
+            kind: {
+                "meaning": meanings.get(kind, "no rule fits"),
+                "systems": {
+                    system: {cluster: counts[kind, n, cluster] for cluster in ERROR_CLUSTERS}
+                    for n, system in enumerate(self.study.names)
+                },
+            }
+            for kind in meanings | dict.fromkeys(kind for kind, *_ in counts)
+        }
+
+
+def after_verdicts(study: Study, ledger: Ledger) -> dict[str, Any]:
+    rulings = Counter(
+        v.verdict if (v := ledger.on(unit)) else "open" for unit in study.units.disputed
+    )
+    return {
+        "verdicts": {ruling: rulings[ruling] for ruling in (*get_args(Ruling), "open")},
+        **{
+            way: brief_scores(study, found)
+            for way, found in study.rescore(ledger)._asdict().items()
+        },
+    }
+
+
+def brief_scores(study: Study, tallies: list[Tally]) -> dict[str, Any]:
+    rows = [score_tally(t).to_dict() | {"counts": slot_counts(t)} for t in tallies]
+    return dict(zip(study.names, with_deltas(rows), strict=True))
+
+
+def with_deltas(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    best = max(row["counts"]["ok"] for row in rows)
+    return [row | {"counts": row["counts"] | {"delta": row["counts"]["ok"] - best}} for row in rows]
+
+
+def _suspect_record(suspect: Suspect) -> dict[str, Any]:
+    unit = suspect.unit
+    return {
+        "index": unit.sentence,
+        "place": unit.example.place,
+        "text": unit.example.text,
+        "level": unit.level,
+        "start": unit.start,
+        "end": unit.end,
+        "cluster": unit.cluster,
+        "reference": in_words(unit, unit.reference),
+        "suggestion": in_words(unit, suspect.suggestion),
+        "score": suspect.score,
+        "evidence": suspect.evidence,
+    }
+
+
+def in_words(unit: Unit, answer: Answer) -> str:
+    if unit.level == "intent":
+        return answer.intent or OUT_OF_SCOPE
+    text = unit.example.text
+    return " ".join(f"[{text[a:b]}]({kind.name})" for a, b, kind in answer.spans) or "(no slot)"

@@ -1,0 +1,91 @@
+"""How the training data labels the phrases and sentences that are in dispute."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from iternlu.analysis.units import Answer, Unit, within
+from iternlu.core.data import Example, SlotKind
+from iternlu.scoring.pairs import Span, spans_of
+from iternlu.text.words import folded_words, split_words
+
+# For an intent, a whole sentence. For a slot, a phrase after a given word, or after any (None).
+_Key = tuple[str, str | None, tuple[str, ...]]
+
+
+class Precedent(NamedTuple):
+    """The training sentences that label a phrase in one way."""
+
+    sentences: int
+    first: Example
+
+
+class Precedents:
+    """A sentence is never evidence about itself, so the training data may be the reference."""
+
+    def __init__(self, train: Iterable[Example], units: Sequence[Unit]) -> None:
+        self._phrases = {tuple(folded_words(unit.text)) for unit in units if unit.level == "slot"}
+        self._beginnings = {words[:n] for words in self._phrases for n in range(1, len(words) + 1)}
+        self._labellings: dict[_Key, dict[Hashable, dict[int, Example]]] = defaultdict(dict)
+        self._numbers = {example: number for number, example in enumerate(dict.fromkeys(train))}
+        self._word_counts: Counter[str] = Counter()
+        self._together: Counter[tuple[str | None, SlotKind | None]] = Counter()
+        for example, number in self._numbers.items():
+            self._add(example, number)
+
+    def of(self, unit: Unit) -> dict[Hashable, Precedent]:
+        """By labelling. The phrase after the same word comes first, since that tells its role."""
+        words, own = tuple(folded_words(unit.text)), self._numbers.get(unit.example)
+        before = "".join(folded_words(unit.example.text[: unit.start])[-1:])
+        for key in [(unit.level, before, words), (unit.level, None, words)]:
+            found = {
+                labelling: Precedent(count, next(e for n, e in examples.items() if n != own))
+                for labelling, examples in self._labellings.get(key, {}).items()
+                if (count := len(examples) - (own in examples))
+            }
+            if found:
+                return found
+        return {}
+
+    def has_word(self, unit: Unit, word: str) -> bool:
+        """Whether another sentence has this word of the unit's."""
+        return self._word_counts[word] > (unit.example in self._numbers)
+
+    def sentences_with(self, unit: Unit, intent: str | None, kind: SlotKind | None) -> int:
+        """How many others have this intent and, if one is given, a slot of this kind."""
+        example = unit.example
+        is_one = example.intent == intent and kind in (None, *(s.kind for s in example.slots))
+        return self._together[intent, kind] - (is_one and example in self._numbers)
+
+    def _add(self, example: Example, number: int) -> None:
+        words = split_words(example.text, "fine")
+        forms = tuple(word.form.casefold() for word in words)
+        spans = spans_of(example)
+        self._word_counts.update(set(forms))
+        self._together.update({(example.intent, kind) for kind in (None, *(s[2] for s in spans))})
+
+        def note(key: _Key, labelling: Hashable) -> None:
+            self._labellings[key].setdefault(labelling, {})[number] = example
+
+        if example.intents is not None:
+            note(("intent", None, forms), example.intent)
+        for first in range(len(forms)):
+            stop = first + 1
+            while stop <= len(forms) and (phrase := forms[first:stop]) in self._beginnings:
+                start, end = words[first].start, words[stop - 1].end
+                covering = within(spans, start, end) if phrase in self._phrases else None
+                # As part of a longer slot, the phrase is another phrase.
+                if covering is not None and all(start <= s[0] and s[1] <= end for s in covering):
+                    values = _values(example, covering)
+                    note(("slot", forms[first - 1] if first else "", phrase), values)
+                    note(("slot", None, phrase), values)
+                stop += 1
+
+
+def labelling(unit: Unit, answer: Answer) -> Hashable:
+    """An answer as it would be in any sentence with the same phrase."""
+    return answer.intent if unit.level == "intent" else _values(unit.example, answer.spans)
+
+
+def _values(example: Example, spans: Iterable[Span]) -> Hashable:
+    return tuple(("".join(example.text[a:b].casefold().split()), kind) for a, b, kind in spans)

@@ -1,0 +1,104 @@
+"""Béchet and Raymond's units: the places where several systems' answers are set side by side."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from iternlu.core.data import Example
+from iternlu.scoring.pairs import Pair, Span, Spans, in_order, overlap_groups
+
+Level = Literal["slot", "intent"]
+Cluster = Literal["AC", "NC", "AE", "NE"]
+
+CLUSTERS: dict[Cluster, str] = {
+    "AC": "all agree, and are right",
+    "NC": "they disagree, and one or more is right",
+    "AE": "all agree against the reference",
+    "NE": "they disagree, and none is right",
+}
+
+
+class Answer(NamedTuple):
+    """What one side says in a unit: an intent, which None rejects, or some slots."""
+
+    intent: str | None = None
+    spans: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """A sentence's intent, or a group of spans that overlap, where some system is wrong."""
+
+    sentence: int
+    example: Example
+    level: Level
+    start: int
+    end: int
+    reference: Answer
+    # By the system's number. A system that predicts no intents has no say in an intent's unit.
+    answers: dict[int, Answer]
+
+    @property
+    def text(self) -> str:
+        return self.example.text[self.start : self.end]
+
+    @property
+    def cluster(self) -> Cluster:
+        distinct = set(self.answers.values())
+        return "NC" if self.reference in distinct else "AE" if len(distinct) == 1 else "NE"
+
+    @property
+    def errors(self) -> dict[int, Answer]:
+        return {system: found for system, found in self.answers.items() if found != self.reference}
+
+
+class Units(NamedTuple):
+    disputed: list[Unit]
+    agreed: Counter[Level]
+
+    def clusters(self, level: Level) -> dict[Cluster, int]:
+        counts = Counter(unit.cluster for unit in self.disputed if unit.level == level)
+        return {cluster: counts[cluster] for cluster in CLUSTERS} | {"AC": self.agreed[level]}
+
+
+def find_units(systems: Sequence[Sequence[Pair]], with_intents: Sequence[int]) -> Units:
+    units = Units([], Counter())
+    for sentence, pairs in enumerate(zip(*systems, strict=True)):
+        example = pairs[0].reference
+        if with_intents and example.intents is not None:
+            if all(pairs[system].intent_is_right for system in with_intents):
+                units.agreed["intent"] += 1
+            else:
+                answers = {system: Answer(pairs[system].scored_intent) for system in with_intents}
+                wanted, end = Answer(example.intent), len(example.text)
+                units.disputed.append(Unit(sentence, example, "intent", 0, end, wanted, answers))
+        for unit in _slot_units(sentence, pairs):
+            if unit:
+                units.disputed.append(unit)
+            else:
+                units.agreed["slot"] += 1
+    return units
+
+
+def within(spans: Iterable[Span], start: int, end: int) -> tuple[Span, ...]:
+    """The spans that overlap this stretch."""
+    return tuple(in_order([span for span in spans if span[0] < end and start < span[1]]))
+
+
+def _slot_units(sentence: int, pairs: Sequence[Pair]) -> Iterator[Unit | None]:
+    """None stands for a unit in which all are right."""
+    wanted = pairs[0].wanted
+    differing = {span for pair in pairs for span in pair.found.keys() ^ wanted.keys()}
+    for group in overlap_groups(differing.union(wanted)):
+        if differing.isdisjoint(group):
+            yield None
+            continue
+        start, end = group[0][0], max(span[1] for span in group)
+        answers = {system: _answer(group, pair.found) for system, pair in enumerate(pairs)}
+        reference = _answer(group, wanted)
+        yield Unit(sentence, pairs[0].reference, "slot", start, end, reference, answers)
+
+
+def _answer(group: list[Span], side: Spans) -> Answer:
+    return Answer(None, tuple([span for span in group if span in side]))

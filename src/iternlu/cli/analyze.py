@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from iternlu import api
+from iternlu.cli import options
+from iternlu.cli.findings import show_analysis
+from iternlu.cli.results import show_json, wants_json
+from iternlu.core.memory import without_collection
+
+
+def analyze(
+    reference: options.Reference,
+    predictions: options.Systems,
+    train: options.TrainingData = None,
+    verdicts: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Score again after this review.")
+    ] = None,
+    rules: Annotated[
+        str | None, typer.Option(metavar="FILE.toml", help="Categories of error: a file, or atis.")
+    ] = None,
+    as_json: options.AsJson = False,
+    report: options.Report = None,
+    encoding: options.Encoding = None,
+    benchmarks: options.Benchmarks = None,
+) -> None:
+    """Set systems' predictions side by side, and find which errors may be the data's."""
+    with without_collection():
+        found = api.analyze(
+            reference,
+            predictions,
+            train=train or None,
+            verdicts=verdicts,
+            rules=rules,
+            report=report,
+            encoding=encoding,
+            benchmarks=benchmarks,
+        ).to_dict()
+    if wants_json(as_json):
+        show_json([found])
+    else:
+        show_analysis(found)

@@ -1,0 +1,51 @@
+from typing import Annotated
+
+import typer
+
+from iternlu import api
+from iternlu.cli import options
+from iternlu.cli.findings import show_suspects
+from iternlu.cli.progress import show_progress
+from iternlu.cli.results import show_json, wants_json
+from iternlu.cli.scores import show_scores
+
+
+def crossval(
+    data: options.DataPaths,
+    folds: Annotated[int, typer.Option(min=2, metavar="N", help="The models to train.")] = 5,
+    as_json: options.AsJson = False,
+    by_label: options.ByLabel = False,
+    predictions: options.Predictions = None,
+    report: options.Report = None,
+    preset: options.Preset = None,
+    system: options.System = "iternlu",
+    encoder: options.Encoder = None,
+    seed: options.Seed = None,
+    config: options.Config = None,
+    assignments: options.Assignments = None,
+    encoding: options.Encoding = None,
+    benchmarks: options.Benchmarks = None,
+) -> None:
+    """Score a way of training without a test set, and find label errors in the data."""
+    with show_progress() as listener:
+        found = api.crossval(
+            data,
+            folds=folds,
+            predictions=predictions,
+            report=report,
+            preset=preset,
+            system=system,
+            encoder=encoder,
+            seed=seed,
+            config=config,
+            settings=options.as_settings(assignments),
+            encoding=encoding,
+            benchmarks=benchmarks,
+            on_progress=listener,
+        )
+    scores = found.scores[system]
+    if wants_json(as_json):
+        show_json([scores.to_dict() | {"folds": folds, "suspects": found.suspect_records()}])
+    else:
+        show_scores(scores, as_json, by_label)
+        show_suspects(found.suspect_records())

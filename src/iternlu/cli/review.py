@@ -1,0 +1,45 @@
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from iternlu import api
+from iternlu.cli import options
+
+log = logging.getLogger(__name__)
+
+
+def review(
+    reference: options.Reference,
+    predictions: options.Systems,
+    verdicts: Annotated[Path, typer.Option(metavar="FILE", help="Where the verdicts are kept.")],
+    train: options.TrainingData = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE.jsonl", help="Where the corrected copy goes.")
+    ] = None,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
+    ] = 0,
+    encoding: options.Encoding = None,
+    benchmarks: options.Benchmarks = None,
+) -> None:
+    """Go through the disputed units in a browser, and give each a verdict."""
+
+    def announce(address: str) -> None:
+        log.info("Open this address. Every verdict is saved at once, and Ctrl-C ends the review.")
+        typer.echo(address)
+
+    with suppress(KeyboardInterrupt):
+        api.review(
+            reference,
+            predictions,
+            verdicts,
+            train=train or None,
+            export=export,
+            port=port,
+            encoding=encoding,
+            benchmarks=benchmarks,
+            on_ready=announce,
+        )
