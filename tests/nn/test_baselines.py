@@ -101,6 +101,7 @@ def test_capsules_are_routed_and_rerouted():
     assert gradient_reaches(intent_loss, system.intent_votes)
     assert not gradient_reaches(intent_loss, system.slot_votes)
     assert not gradient_reaches(system(batch).tags, system.intent_votes)
+    perturb(*system.intent_votes.parameters())  # The intents' capsules start with no length.
     plain = on_one_sentence("capsule-nlu", embedding_scale=1, rerouting=False)[0](batch).tags
     assert moved(plain, system(batch).tags)
     system.reroute.weight.data.zero_()

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -50,6 +51,10 @@ class SlotKind(NamedTuple):
         return f"{name} ({self.group})" if self.group else name
 
 
+# Scoring asks for millions of kinds, and there are few.
+_shared_kind = lru_cache(maxsize=4096)(SlotKind)
+
+
 @dataclass(frozen=True, slots=True)
 class Slot:
     """A labelled span. Offsets count code points, and `end` is exclusive."""
@@ -66,7 +71,7 @@ class Slot:
 
     @property
     def kind(self) -> SlotKind:
-        return SlotKind(self.label, self.role, self.group)
+        return _shared_kind(self.label, self.role, self.group)
 
 
 class _Absent:
@@ -134,7 +139,7 @@ class Example:
         return str(self.origin) if self.origin else f"example {self.text[:60]!r}"
 
     def _check(self) -> None:
-        if not all(name.strip() for name in self.intents or ()):
+        if not all(map(str.strip, self.intents or ())):
             raise DataError("the intent's name is empty; name it, or leave the intent out")
         for slot in self.slots:
             if not slot.label.strip():

@@ -29,8 +29,9 @@ def recognises(file: DataFile) -> bool:
 
 
 def read(file: DataFile, into: Reading) -> None:
-    splits = load_record(_Splits, file.text)
-    for key in splits.unknown_keys():
+    unknown: list[str] = []
+    splits = load_record(_Splits, file.text, unknown.append)
+    for key in unknown:
         into.warn(file.at(), f"the key {key!r} is not a split, so it is ignored")
     for key in _Splits.model_fields:
         for number, (text, label) in enumerate(getattr(splits, key), 1):

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from iternlu.core.data import Dataset, Origin
 from iternlu.core.errors import DataError
+from iternlu.core.memory import without_collection
 from iternlu.core.splits import for_scoring
 from iternlu.formats import clinc, conll, jsonl, massive, rasa_json, rasa_yaml, seq_folder
 from iternlu.formats.folders import data_files
@@ -54,7 +55,8 @@ def _read_file(file: DataFile, reading: Reading) -> bool:
     found = next((known for known in FORMATS if known.recognises(file)), None)
     if found:
         reading.files.add(file.path)
-        found.read(file, reading)
+        with without_collection():
+            found.read(file, reading)
     return found is not None
 
 

@@ -1,7 +1,10 @@
 """The native format: JSON Lines, with NAME.resources.json beside NAME.jsonl."""
 
 import re
-from typing import Any
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
 
 from iternlu.core.data import INTENT_JOINER, Example, NamedList, Origin, Slot, Synonym
 from iternlu.core.errors import DataError
@@ -27,6 +30,11 @@ class _Ranked(Record):
     confidence: Any = None
 
 
+def _only_first(ranking: Any) -> Any:
+    """Nothing reads the rest, which would take most of a prediction's time."""
+    return ranking[:1] if isinstance(ranking, list) else ranking
+
+
 class _Line(Record):
     text: str
     intent: Name | None = None
@@ -35,7 +43,7 @@ class _Line(Record):
     tokens: list[str] | None = None
     split: Name | None = None
     language: str | None = None
-    ranking: list[_Ranked] | None = None
+    ranking: Annotated[list[_Ranked] | None, BeforeValidator(_only_first)] = None
     confidence: Any = None
 
 
@@ -55,29 +63,28 @@ def recognises(file: DataFile) -> bool:
     if file.path.suffix.lower() in (".jsonl", ".ndjson"):
         return True
     first_line = file.text.lstrip().partition("\n")[0]
-    try:
-        return "text" in (load_record(Record, first_line).model_extra or ())
-    except DataError:
-        return False
+    keys: list[str] = []
+    with suppress(DataError):
+        load_record(Record, first_line, keys.append)
+    return "text" in keys
 
 
 def read(file: DataFile, into: Reading) -> None:
     if re.match(r"\s*(\[|\{\s*\n)", file.text):
         raise DataError("this is one JSON document; write each example as an object on one line")
     unknown_keys: dict[str, Origin] = {}
+
+    def note(key: str) -> None:
+        unknown_keys.setdefault(key, origin)
+
     for origin, text in file.lines():
         if text:
             with into.at(origin):
-                line = load_record(_Line, text)
-                into.examples.append(_example(line, origin))
-                for key in line.unknown_keys():
-                    unknown_keys.setdefault(key, origin)
+                into.examples.append(_example(load_record(_Line, text, note), origin))
     if companion := file.sibling(f"{file.path.stem}.resources.json"):
         into.files.add(companion.path)
-        with into.at(companion.at()):
-            resources = load_record(_Resources, companion.text)
-            _add_resources(resources, companion.at(), into)
-            unknown_keys |= dict.fromkeys(resources.unknown_keys(), companion.at())
+        with into.at(origin := companion.at()):
+            _add_resources(load_record(_Resources, companion.text, note), origin, into)
     for key, origin in unknown_keys.items():
         into.warn(origin, f"the key {key!r} is unknown, so it is ignored here and further on")
 

@@ -27,6 +27,10 @@ class _Entity(Record):
 
 def parse_markup(marked: str, warn: Callable[[str], None]) -> tuple[str, list[Slot]]:
     """The plain text and its slots. Anything that only looks like markup stays text."""
+
+    def ignore(key: str) -> None:
+        warn(f"the key {key!r} is ignored; a slot has entity, value, role and group")
+
     text, slots, done = "", [], 0
     while match := _ANNOTATION.search(marked, done):
         text += marked[done : match.start()]
@@ -35,11 +39,8 @@ def parse_markup(marked: str, warn: Callable[[str], None]) -> tuple[str, list[Sl
             entities = _short_form(match["short"], warn)
         else:
             value, done = parse_json(marked, done)
-            entities = [
-                to_record(_Entity, v) for v in (value if isinstance(value, list) else [value])
-            ]
-        for key in (key for entity in entities for key in entity.unknown_keys()):
-            warn(f"the key {key!r} is ignored; a slot has entity, value, role and group")
+            listed = value if isinstance(value, list) else [value]
+            entities = [to_record(_Entity, entity, ignore) for entity in listed]
         start = len(text)
         text += match["text"] if entities else match[0]
         slots += [Slot(start, len(text), e.entity, e.value, e.role, e.group) for e in entities]

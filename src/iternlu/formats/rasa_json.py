@@ -9,6 +9,9 @@ from iternlu.formats.records import Name, Record, load_record
 
 NAME = "Rasa JSON"
 
+_KEY = re.compile(r'(?i)[{,]\s*+"rasa_nlu_data"\s*:')
+_LOOKED_AT = 100_000
+
 
 class _Entity(Record):
     start: int
@@ -54,17 +57,18 @@ class _Document(Record):
 
 
 def recognises(file: DataFile) -> bool:
-    return bool(re.match(r'(?is)\s*+\{.*?(?<!\\)"rasa_nlu_data"\s*:', file.text))
+    return bool(re.match(r"\s*+\{", file.text) and _KEY.search(file.text, endpos=_LOOKED_AT))
 
 
 def read(file: DataFile, into: Reading) -> None:
-    data, origin = load_record(_Document, file.text).rasa_nlu_data, file.at()
+    unknown: list[str] = []
+    data, origin = load_record(_Document, file.text, unknown.append).rasa_nlu_data, file.at()
     for number, found in enumerate(
         data.common_examples + data.intent_examples + data.entity_examples, 1
     ):
         with into.at(place := file.at(item=f"example {number}")):
             into.examples.append(_example(found, place))
-    for key in dict.fromkeys(data.unknown_keys()):
+    for key in dict.fromkeys(unknown):
         into.warn(origin, f"the key {key!r} is unknown, so it is ignored")
     into.synonyms += [Synonym(s.value, s.synonyms, origin=origin) for s in data.entity_synonyms]
     into.patterns += [NamedList(p.name, (p.pattern,), origin) for p in data.regex_features]

@@ -65,12 +65,13 @@ class DataFile:
             text = content.decode(encoding)
         except (UnicodeError, LookupError) as error:
             raise Fault(self.at(), f"{error}; name the file's encoding with --encoding") from None
-        return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     def lines(self) -> list[tuple[Origin, str]]:
         """Each line, trimmed, with its place."""
         lines = self.text.rstrip().split("\n")
-        return [(self.at(number), line.strip()) for number, line in enumerate(lines, 1)]
+        file = str(self.path)
+        return [(Origin(file, number), line.strip()) for number, line in enumerate(lines, 1)]
 
     def sibling(self, name: str) -> "DataFile | None":
         """The file of this name, in any usual letter case, in the same folder."""

@@ -1,35 +1,44 @@
 """JSON from a user's file as typed records, with plain messages where it does not fit."""
 
 import json
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from iternlu.core.errors import DataError
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True)]
 
 
-class Record(BaseModel):
-    """Keys may be in any letter case, and a name may be a number. Unknown keys are kept."""
+# Called with each key that nothing reads.
+UnknownKey = Callable[[str], object]
 
-    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+
+class Record(BaseModel):
+    """Keys may be in any letter case, and a name may be a number."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
     @classmethod
-    def _plain_keys(cls, value: Any) -> Any:
-        if not isinstance(value, dict):
+    def _plain_keys(cls, value: Any, info: ValidationInfo) -> Any:
+        known = cls.__pydantic_fields__.keys()
+        if not isinstance(value, dict) or value.keys() <= known:
             return value
-        return _without_repeats([(key.strip().lower(), item) for key, item in value.items()])
-
-    def unknown_keys(self) -> Iterator[str]:
-        """Keys that nothing reads, here or in a list of records inside."""
-        yield from self.model_extra or ()
-        for value in vars(self).values():
-            if value and isinstance(value, list | tuple) and isinstance(value[0], Record):
-                for record in value:
-                    yield from record.unknown_keys()
+        plain = _without_repeats([(key.strip().lower(), item) for key, item in value.items()])
+        for key in plain:
+            if key not in known and info.context:
+                info.context(key)
+        return plain
 
 
 RecordType = TypeVar("RecordType", bound=Record)
@@ -47,9 +56,11 @@ def parse_json(text: str, start: int = 0) -> tuple[Any, int]:
         raise DataError("JSON too deeply nested, or with too long a number; simplify it") from None
 
 
-def to_record(kind: type[RecordType], value: Any) -> RecordType:
+def to_record(
+    kind: type[RecordType], value: Any, on_unknown: UnknownKey | None = None
+) -> RecordType:
     try:
-        return kind.model_validate(value)
+        return kind.model_validate(value, context=on_unknown)
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"])) or "the line"
@@ -59,19 +70,20 @@ def to_record(kind: type[RecordType], value: Any) -> RecordType:
         raise DataError(f"{key} {wanted.removeprefix('Input ')}; correct it") from None
 
 
-def load_record(kind: type[RecordType], text: str) -> RecordType:
+def load_record(
+    kind: type[RecordType], text: str, on_unknown: UnknownKey | None = None
+) -> RecordType:
     value, end = parse_json(text, len(text) - len(text.lstrip()))
     if rest := text[end:].strip():
         raise DataError(f"{rest[:20]!r} follows the JSON object; remove it or give it its own line")
-    return to_record(kind, value)
+    return to_record(kind, value, on_unknown)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise DataError(f"the key {key} is given twice; keep one")
-        found[key] = value
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
+        raise DataError(f"the key {key} is given twice; keep one")
     return found
 
 
