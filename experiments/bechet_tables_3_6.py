@@ -1,0 +1,63 @@
+"""Béchet and Raymond's Tables 3 to 6, from the folder that bechet-tables-1-2.toml was run into.
+
+bechet-verdicts.csv is model-labelled. It lists the units of collapsed ATIS's test data that were
+dismissed, by the sentence's number and the token's offset; every other was a model error.
+"""
+
+import argparse
+import csv
+import json
+from pathlib import Path
+
+import iternlu
+from iternlu.analysis.units import Answer, within
+from iternlu.analysis.verdicts import Labelling, Verdict, write_verdicts
+from iternlu.core.data import SlotKind
+from iternlu.scoring.pairs import spans_of
+
+SYSTEMS = ["Boosting", "Neural CRF", "CRF, classes, ±5", "BiLSTM", "MLP"]
+DATA = "atis-collapsed"
+
+
+def verdict(row, examples):
+    example, start = examples[int(row["sentence"]) - 1], int(row["start"])
+    end = f"{example.text} ".index(" ", start)
+    corrected = ((start, end, SlotKind(row["correction"])),) if row["correction"] else ()
+    is_wrong = row["verdict"] == "reference-error"
+    return Verdict(
+        text=example.text,
+        level="slot",
+        start=start,
+        end=end,
+        reference=Labelling.of(Answer(spans=within(spans_of(example), start, end))),
+        verdict=row["verdict"],
+        correction=Labelling.of(Answer(spans=corrected)) if is_wrong else None,
+    )
+
+
+def rows(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    runs = {row["name"]: row["runs"] for row in rows(folder / "results.csv")}
+    examples = iternlu.read(f"{DATA}:test").examples
+    listed = rows(Path(__file__).with_name("bechet-verdicts.csv"))
+    write_verdicts(folder / "verdicts.json", [verdict(row, examples) for row in listed])
+    found = iternlu.analyze(
+        DATA,
+        {name: folder / "runs" / runs[name] / "predictions.jsonl" for name in SYSTEMS},
+        train=DATA,
+        verdicts=folder / "verdicts.json",
+        rules="atis",
+        report=folder / "analysis.html",
+    )
+    print(json.dumps(found.summary()))
+
+
+if __name__ == "__main__":
+    main()
