@@ -4,7 +4,8 @@ import pytest
 import torch
 import transformers
 from hypothesis import HealthCheck, settings
-from support import QUICK, SHARED, TRAVEL
+from playwright.sync_api import expect, sync_playwright
+from support import QUICK, SHARED, TRAVEL, installed
 
 import iternlu
 
@@ -16,6 +17,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
@@ -73,3 +75,34 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="module")
+def browser():
+    quiet = ["gpu", "quic", "background-networking", "component-update", "sync"]
+    options = ["--no-first-run", *(f"--disable-{part}" for part in quiet)]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=installed("chromium"), args=options)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_page() as page:
+        yield page
+
+
+@pytest.fixture
+def open_offline(page):
+    """Opens a file in a page that must report no error and ask for nothing else."""
+    errors, requests, opened = [], [], []
+    page.on("pageerror", errors.append)
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def open_offline(path):
+        opened.append(path.as_uri())
+        page.goto(path.as_uri())
+        return page
+
+    yield open_offline
+    assert (errors, requests) == ([], opened)

@@ -1,10 +1,16 @@
 """Data and helpers that several test files use."""
 
 import json
+import os
+import pty
+import re
+import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
+import pytest
 import torch
 
 from iternlu import Dataset, Example, Synonym
@@ -121,3 +127,27 @@ def as_jsonl(examples):
 
 def run(*arguments, **options):
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, **options)
+
+
+def shown_in_terminal(*arguments):
+    """What the command prints when its output is a terminal, without the colours."""
+    ours, theirs = pty.openpty()
+    wide = os.environ | {"COLUMNS": "120"}
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=theirs, env=wide) as process:
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):  # How Linux says that the other end has closed.
+            while part := os.read(ours, 10_000):
+                shown += part
+    os.close(ours)
+    assert process.returncode == 0
+    return re.sub(r"\x1b\[[\d;]*m", "", shown.decode())
+
+
+def installed(program):
+    """The program's path. Only outside CI is a test skipped for the lack of it."""
+    path = shutil.which(program)
+    if not path and not os.environ.get("CI"):
+        pytest.skip(f"{program} is not installed")
+    assert path, f"{program} is not installed"
+    return path
