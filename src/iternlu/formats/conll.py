@@ -24,16 +24,20 @@ def recognises(file: DataFile) -> bool:
 
 
 def read(file: DataFile, into: Reading) -> None:
-    lines = file.lines()
-    ends = marks_ends(line.rsplit(maxsplit=1)[-1] for _, line in lines if line)
-    for sentence in _sentences(lines):
-        origin = sentence[0][0]
+    sentences = []
+    for lines in _sentences(file.lines()):
+        with into.at(origin := lines[0][0]):
+            intent, rows = _intent_and_rows(lines)
+            if rows := [row for row in rows if row[0] != "-DOCSTART-"]:
+                sentences.append((origin, intent, rows))
+    # The whole file decides these, since the sentence "1" would pass for a numbered one.
+    in_place = [(str(n), row) for *_, rows in sentences for n, row in enumerate(rows, 1)]
+    numbered = all(row[2:] and row[0] == number for number, row in in_place)
+    ends = marks_ends(row[-1] for _, row in in_place)
+    for origin, intent, rows in sentences:
         with into.at(origin):
-            intent, rows = _intent_and_rows(sentence)
-            if rows and rows[0][0] != "-DOCSTART-":
-                numbered = all(row[2:] and row[0] == str(n) for n, row in enumerate(rows, 1))
-                words, tags = [row[numbered] for row in rows], [row[-1] for row in rows]
-                into.examples.append(tagged_example(words, tags, intent, origin, ends))
+            words, tags = [row[numbered] for row in rows], [row[-1] for row in rows]
+            into.examples.append(tagged_example(words, tags, intent, origin, ends))
 
 
 def _all_tags(row: list[str]) -> bool:

@@ -26,7 +26,11 @@ def read_tag_file(
     elif not _holds_tags(file):
         return None
     rows = _rows(file)
-    intents = [line for _, line in labels.lines() if line] if labels else [""] * len(rows)
+    intents = [""] * len(rows)
+    if labels:
+        lines = [(origin, line) for origin, line in labels.lines() if line]
+        _check_count([origin for origin, _ in lines], labels, references)
+        intents = [line for _, line in lines]
     reading, ends = Reading(), marks_ends(file.text.split())
     for (origin, tags), intent, reference in zip(rows, intents, references, strict=False):
         with reading.at(origin):
@@ -34,12 +38,18 @@ def read_tag_file(
             reading.examples.append(tagged_example(tokens, tags, intent, origin, ends))
         if reading.faults:
             raise DataError(f"{reading.faults[0]}, in the order of {reference.place}")
-    if not len(rows) == len(intents) == len(references):
-        counts = f"tags for {len(rows):,} sentences" + f" and {len(intents):,} labels" * bool(
-            labels
-        )
-        raise DataError(f"{path}: {counts}, for {len(references):,} examples; give one for each")
+    _check_count([origin for origin, _ in rows], file, references)
     return reading.examples
+
+
+def _check_count(places: list[Origin], file: DataFile, references: Sequence[Example]) -> None:
+    if len(places) != len(references):
+        is_long = len(places) > len(references)
+        extra = places[len(references)] if is_long else references[len(places)].place
+        raise DataError(
+            f"{extra}: this has no counterpart, as there are {len(references):,} examples, and "
+            f"{file.path} has {len(places):,}; give one prediction for each example"
+        )
 
 
 def _holds_tags(file: DataFile) -> bool:
