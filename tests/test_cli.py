@@ -1,13 +1,13 @@
 import json
 import os
-import pty
+import re
 import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
-from support import COMMAND, QUICK, TRAVEL, as_jsonl, marked, run
+from support import COMMAND, QUICK, TRAVEL, as_jsonl, marked, run, shown_in_terminal
 
 import iternlu
 
@@ -28,9 +28,7 @@ def test_parse_prints_the_prediction_as_json(model_folder, model):
 
 def test_a_terminal_gets_a_table_in_which_text_stays_text(model_folder, model):
     text = "ship to 4 Elm St.,\x1b Flat 2, Leeds"
-    ours, theirs = pty.openpty()
-    subprocess.run([*COMMAND, "parse", model_folder, text], stdout=theirs, check=True)
-    shown = os.read(ours, 10_000).decode()
+    shown = shown_in_terminal("parse", model_folder, text)
     assert "Confidence" in shown
     assert r"4 Elm St.,\x1b Flat 2, Leeds" in shown
 
@@ -68,6 +66,23 @@ def test_evaluate_agrees_with_score_on_its_own_predictions(model_folder, write, 
     assert evaluated["examples"] == 4
     assert evaluated["intent_accuracy"] == evaluated["slot_f1"] == 75
     assert records(run("score", data, predictions, "--json").stdout) == [evaluated]
+
+
+def test_evaluate_shows_a_terminal_its_intervals_counts_and_labels(model_folder, write, tmp_path):
+    examples = [*TRAVEL.examples[:3], marked("fly to [Oslo](never_seen)", "never_seen")]
+    data, report = write("test.jsonl", as_jsonl(examples)), tmp_path / "report.html"
+    shown = shown_in_terminal("evaluate", model_folder, data, "--labels", "--report", report)
+    assert re.search(r"Intent accuracy +75.00 +30.06 to 95.44", shown)
+    assert "#ref 4, #hyp 4, #ok 3, #err 1" in shown
+    assert re.search(r"city +3 +4 +3 +75.0 +100.0 +85.7", shown)
+    assert "never_seen" in report.read_text()
+
+
+def test_a_report_never_overwrites_the_model(model_folder, tmp_path):
+    folder = shutil.copytree(model_folder, tmp_path / "model")
+    with pytest.raises(iternlu.DataError, match="another file"):
+        iternlu.evaluate(folder, TRAVEL, report=folder / "manifest.json")
+    assert contents(folder) == contents(model_folder)
 
 
 @pytest.mark.parametrize("name", ["seq.in", "label"])

@@ -34,10 +34,11 @@ def evaluate(
     benchmarks: PathLike | None = None,
 ) -> DetailedScores:
     """Score a model on labelled data. It can also write its `predictions`, and an HTML `report`."""
+    model_files = [] if isinstance(model, Model) else list(Path(model).glob("*"))
     model = model if isinstance(model, Model) else load(model)
     dataset = read_part(data, encoding, benchmarks, "test")
     check_lengths(dataset.examples)
-    check_outputs(map(as_path, (predictions, report)), dataset.files)
+    check_outputs(map(as_path, (predictions, report)), [*dataset.files, *model_files])
     answers = model.parse_many(example.text for example in dataset.examples)
     found = _analysis(model.manifest.system, dataset.examples, answers, (), predictions, report)
     return found.study.scores[0]
