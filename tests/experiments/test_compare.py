@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+from playwright.sync_api import expect
 from support import COMMAND, run
 
 import iternlu
@@ -72,6 +73,15 @@ def test_a_comparison_keeps_its_runs_reports_failures_and_resumes(experiment, tm
     assert [row["slot_f1"] for row in records(again)] == [row["slot_f1"] for row in found["rows"]]
     untied = next(row for row in again.tables[0].rows if "iterations=1, tied=false" in row.name)
     assert [served.iterations for served in untied.runs[0].result.served] == [1]
+
+
+def test_the_pages_figures_draw_offline(experiment, open_offline, tmp_path):
+    compare(experiment('systems = ["crf"]\nseeds = 1'), tmp_path / "out")
+    page = open_offline(tmp_path / "out" / "report.html")
+    figures = page.locator("[id^=figure-]").all()
+    assert figures
+    for figure in figures:
+        expect(figure.locator(".trace").first).to_be_attached()
 
 
 def test_ctrl_c_leaves_a_checkpoint_and_no_traceback(experiment, tmp_path):

@@ -25,7 +25,7 @@ class Advice(NamedTuple):
 def advise(analysis: Analysis) -> list[Advice]:
     found = sorted(_confusions(analysis), key=lambda advice: -advice.errors)
     if likely := sum(suspect.score > _LIKELY for suspect in analysis.suspects):
-        remedy = "Check them with `iternlu review`, since wrong labels hide a model's real score."
+        remedy = "Check them with “iternlu review”, since wrong labels hide a model's real score."
         finding = f"{likely:,} of the reference's labels look doubtful."
         found.insert(0, Advice(likely, finding, remedy, {"show": "suspects"}))
     return found[:_SHOWN]

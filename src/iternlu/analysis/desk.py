@@ -103,5 +103,7 @@ def open_desk(study: Study, data: Dataset, path: Path, copy: Path) -> Iterator[D
         lock = FileLock(real.with_name(f".{real.name}.lock")).acquire(timeout=0)
     except Timeout:
         raise DataError(f"another review is using {path}; stop it, or name another file") from None
+    except OSError as error:
+        raise DataError(f"cannot write {path}: {error.strerror}; choose another file") from None
     with lock:
         yield Desk(study, data, path, copy)

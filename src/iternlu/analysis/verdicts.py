@@ -18,7 +18,8 @@ from iternlu.scoring.pairs import in_order
 FORMAT, FORMAT_VERSION = "iternlu-verdicts", 1
 
 Ruling = Literal["model-error", "reference-error", "ambiguous", "repetition"]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+# Never trimmed, or a verdict on a label with a stray space would not find its unit again.
+Name = Annotated[str, StringConstraints(pattern=r"\S")]
 
 
 class Marked(Table):

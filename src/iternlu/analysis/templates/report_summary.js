@@ -52,7 +52,7 @@ function drawClusters() {
   return [
     heading("Where the systems agree"),
     table(["Cluster", ...levels.map((level) => (level === "slot" ? "Slots" : "Intents"))], rows),
-    note(several ? "A unit is a sentence's intent, or a group of spans that overlap." : "With one system, every error is in AE. `iternlu analyze` takes several."),
+    note(several ? "A unit is a sentence's intent, or a group of spans that overlap." : "With one system, every error is in AE. “iternlu analyze” takes several."),
   ];
 }
 

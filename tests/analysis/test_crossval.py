@@ -1,0 +1,87 @@
+import json
+import re
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import as_jsonl, marked, quick, run, shown_in_terminal
+
+from iternlu import DataError, Example, crossval, read, score
+from iternlu.core.folds import assign_folds
+
+DISTINCT = [Example(f"s{number}", "xyz"[number % 3]) for number in range(30)]
+FLIGHTS = [
+    marked(f"{verb} to [{city}](city) today", "book")
+    for verb in ("fly", "go", "drive", "sail", "walk")
+    for city in ("oslo", "lima", "bern", "rome")
+]
+MISLABELLED = marked("ride to [oslo](day) today", "book")
+
+
+@given(st.lists(st.sampled_from("xyz"), min_size=5, max_size=40), st.integers(2, 5), st.integers())
+def test_the_sentences_and_each_intent_are_spread_evenly(intents, count, seed):
+    folds = assign_folds([Example(f"s{n}", name) for n, name in enumerate(intents)], count, seed)
+    for wanted in ("x", "y", "z", "xyz"):
+        sizes = Counter(fold for fold, name in zip(folds, intents, strict=True) if name in wanted)
+        assert max(sizes.values(), default=0) - min(sizes[fold] for fold in range(count)) <= 1
+
+
+@given(st.integers(0, 29), st.sampled_from(["s{}", "S{}?", " s {}", "ｓ{}"]), st.integers())
+def test_duplicates_share_a_fold_whatever_their_labels(number, spelling, seed):
+    folds = assign_folds([*DISTINCT, Example(spelling.format(number), "other")], 5, seed)
+    assert folds[-1] == folds[number]
+
+
+def test_the_seed_decides_and_the_order_does_not():
+    folds = assign_folds(DISTINCT, 5, 0)
+    assert folds == assign_folds(DISTINCT[::-1], 5, 0)[::-1] != assign_folds(DISTINCT, 5, 1)
+
+
+def test_an_intent_with_one_sentence_is_warned_of(caplog):
+    rare = [Example("a", "twice"), Example("b", "twice"), *[Example("c", "lone")] * 2]
+    assign_folds([*DISTINCT, *rare], 5, 0)
+    assert "counts as wrong: lone; add examples" in caplog.text
+
+
+@pytest.mark.parametrize("count", [1, 31])
+def test_an_impossible_number_of_folds_is_refused(count):
+    with pytest.raises(DataError, match=f"cannot make {count} folds of 30"):
+        assign_folds(DISTINCT * 2, count, 0)
+
+
+def test_held_out_predictions_find_a_wrong_label(write, tmp_path):
+    data = write("data.jsonl", as_jsonl([*FLIGHTS, MISLABELLED]))
+    predictions, report = tmp_path / "p.jsonl", tmp_path / "report.html"
+    outputs = ["--predictions", predictions, "--report", report]
+    found = json.loads(run("crossval", data, "--system", "crf", "--folds", 3, *outputs).stdout)
+    assert (found["folds"], found["examples"], found["intent_accuracy"]) == (3, 21, None)
+    assert found["suspects"][0]["suggestion"] == "[oslo](city)"
+    assert found["suspects"][0]["place"] == f"{data}:21"
+    assert found["slot_f1"] == score(data, predictions).slot_f1
+    assert MISLABELLED.text in report.read_text()
+
+
+def test_a_terminal_gets_the_scores_and_the_suspects(write):
+    data = write("data.jsonl", as_jsonl([*FLIGHTS, MISLABELLED]))
+    shown = shown_in_terminal("crossval", data, "--system", "crf")
+    assert re.search("Intent accuracy +not applicable", shown)
+    assert "[oslo](day) → [oslo](city)" in shown
+
+
+def test_no_model_sees_the_sentence_that_it_predicts_or_the_test_split(tmp_path):
+    unique = [Example(f"s{number}", f"i{number}", split="train") for number in range(6)]
+    data, path = [*unique, Example("held", "i0", split="test")], tmp_path / "p.jsonl"
+    found = crossval(data, folds=2, settings=quick("iternlu", epochs=2), predictions=path)
+    assert (found.scores["iternlu"].intent_accuracy, found.scores["iternlu"].slot_f1) == (0, None)
+    answers = [json.loads(line) for line in path.read_text().splitlines()]
+    assert [answer["text"] for answer in answers] == [example.text for example in unique]
+    for answer, example in zip(answers, unique, strict=True):
+        assert len({ranked["intent"] for ranked in answer["ranking"]} - {example.intent}) == 3
+
+
+def test_the_predictions_never_overwrite_the_data(write):
+    data = write("data.jsonl", as_jsonl(FLIGHTS))
+    with pytest.raises(DataError, match="another file"):
+        crossval(data, system="crf", predictions=data)
+    assert list(read(data).examples) == FLIGHTS
