@@ -53,7 +53,7 @@ def main():
     parser.add_argument("--data", default="snips:train")
     parser.add_argument("--sentences", type=int, default=2000)
     parser.add_argument("--share", type=float, default=0.03, help="of the sentences, to corrupt")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=Path("models/label_errors"))
     given = parser.parse_args()
     random = Random(given.seed)

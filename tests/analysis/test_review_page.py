@@ -144,7 +144,7 @@ def test_a_wrong_host_token_or_request_saves_nothing(reviewing, verdicts):
             assert status(address, path, body, Host="other.example") == 403
             for wrong in (address + "x", address + "%C3%A9", address.partition("?")[0]):
                 assert status(wrong, path, body) == 403
-        assert status(address, "/units/4", AMBIGUOUS) == 404
+        assert status(address, "/units/4", AMBIGUOUS) == 422
         for body in ("{", '{"verdict": "unsure"}', '{"verdict": "reference-error"}'):
             assert status(address, "/units/0", body) == 422
         assert status(address, "/units/0", AMBIGUOUS, **{"Content-Length": "2000000"}) == 413

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from iternlu.analysis.findings import Analysis
+from iternlu.analysis.suspects import Suspect
 from iternlu.analysis.units import Answer, Unit
 from iternlu.scoring.details import OUT_OF_SCOPE
 
 NO_SLOT, BOUNDARY = "(no slot)", "(wrong boundary)"
 
 _SHOWN = 5
-_LIKELY = 0.5
+# The most that the systems alone can score, however sure they are.
+_SYSTEMS_ALONE = 0.75
+_MANY_SYSTEMS = 3
 
 
 class Advice(NamedTuple):
@@ -24,11 +27,17 @@ class Advice(NamedTuple):
 
 def advise(analysis: Analysis) -> list[Advice]:
     found = sorted(_confusions(analysis), key=lambda advice: -advice.errors)
-    if likely := sum(suspect.score > _LIKELY for suspect in analysis.suspects):
+    if likely := sum(map(_is_doubtful, analysis.suspects)):
         remedy = "Check them with “iternlu review”, since wrong labels hide a model's real score."
         finding = f"{likely:,} of the reference's labels look doubtful."
         found.insert(0, Advice(likely, finding, remedy, {"show": "suspects"}))
     return found[:_SHOWN]
+
+
+def _is_doubtful(suspect: Suspect) -> bool:
+    """One model that disagrees is usually just wrong."""
+    many_agree = suspect.unit.cluster == "AE" and len(suspect.unit.answers) >= _MANY_SYSTEMS
+    return many_agree or suspect.score > _SYSTEMS_ALONE
 
 
 def confusion(unit: Unit, answer: Answer) -> tuple[str, str]:
@@ -53,7 +62,9 @@ def _confusions(analysis: Analysis) -> Iterator[Advice]:
     for (level, wanted, found), count in counts.items():
         errors = count / voters[level]
         times = (
-            f"{round(errors, 1):,g} time" + "s" * (errors != 1) + " a system" * (voters[level] > 1)
+            f"{round(errors, 1):,g} time"
+            + "s" * (errors != 1)
+            + " on average" * (voters[level] > 1)
         )
         what, remedy = _describe(level, wanted, found)
         cell = {"cell": {"level": level, "wanted": wanted, "found": found}}

@@ -70,7 +70,7 @@ class Analysis:
 
     def summary(self) -> dict[str, Any]:
         """Everything but the suspects."""
-        rows = with_deltas([scores.to_dict() for scores in self.study.scores])
+        rows = side_by_side([scores.to_dict() for scores in self.study.scores])
         found: dict[str, Any] = {
             "examples": len(self.study.references),
             "systems": dict(zip(self.study.names, rows, strict=True)),
@@ -121,10 +121,16 @@ def after_verdicts(study: Study, ledger: Ledger) -> dict[str, Any]:
 
 def brief_scores(study: Study, tallies: list[Tally]) -> dict[str, Any]:
     rows = [score_tally(t).to_dict() | {"counts": slot_counts(t)} for t in tallies]
-    return dict(zip(study.names, with_deltas(rows), strict=True))
+    return dict(zip(study.names, side_by_side(rows), strict=True))
 
 
-def with_deltas(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def side_by_side(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Adds `delta`. Beside joint systems, a slot tagger's sentence accuracy would flatter it."""
+    if any(row["intent_accuracy"] is not None for row in rows):
+        rows = [
+            row | {"sentence_accuracy": None} if row["intent_accuracy"] is None else row
+            for row in rows
+        ]
     best = max(row["counts"]["ok"] for row in rows)
     return [row | {"counts": row["counts"] | {"delta": row["counts"]["ok"] - best}} for row in rows]
 

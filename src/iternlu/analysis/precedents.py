@@ -23,11 +23,12 @@ class Precedent(NamedTuple):
 class Precedents:
     """A sentence is never evidence about itself, so the training data may be the reference."""
 
-    def __init__(self, train: Iterable[Example], units: Sequence[Unit]) -> None:
+    def __init__(self, train: Sequence[Example], units: Sequence[Unit]) -> None:
         self._phrases = {tuple(folded_words(unit.text)) for unit in units if unit.level == "slot"}
         self._beginnings = {words[:n] for words in self._phrases for n in range(1, len(words) + 1)}
         self._labellings: dict[_Key, dict[Hashable, dict[int, Example]]] = defaultdict(dict)
         self._numbers = {example: number for number, example in enumerate(dict.fromkeys(train))}
+        self._origins = {example.origin for example in train}
         self._word_counts: Counter[str] = Counter()
         self._together: Counter[tuple[str | None, SlotKind | None]] = Counter()
         for example, number in self._numbers.items():
@@ -35,7 +36,7 @@ class Precedents:
 
     def of(self, unit: Unit) -> dict[Hashable, Precedent]:
         """By labelling. The phrase after the same word comes first, since that tells its role."""
-        words, own = tuple(folded_words(unit.text)), self._numbers.get(unit.example)
+        words, own = tuple(folded_words(unit.text)), self._own_number(unit)
         before = "".join(folded_words(unit.example.text[: unit.start])[-1:])
         for key in [(unit.level, before, words), (unit.level, None, words)]:
             found = {
@@ -49,13 +50,17 @@ class Precedents:
 
     def has_word(self, unit: Unit, word: str) -> bool:
         """Whether another sentence has this word of the unit's."""
-        return self._word_counts[word] > (unit.example in self._numbers)
+        return self._word_counts[word] > (self._own_number(unit) is not None)
 
     def sentences_with(self, unit: Unit, intent: str | None, kind: SlotKind | None) -> int:
         """How many others have this intent and, if one is given, a slot of this kind."""
         example = unit.example
         is_one = example.intent == intent and kind in (None, *(s.kind for s in example.slots))
-        return self._together[intent, kind] - (is_one and example in self._numbers)
+        return self._together[intent, kind] - (is_one and self._own_number(unit) is not None)
+
+    def _own_number(self, unit: Unit) -> int | None:
+        """If the unit's sentence is a training sentence, and not just equal to one."""
+        return self._numbers.get(unit.example) if unit.example.origin in self._origins else None
 
     def _add(self, example: Example, number: int) -> None:
         words = split_words(example.text, "fine")

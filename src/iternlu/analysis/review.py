@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
 import uvicorn
-from fastapi import Body, FastAPI, HTTPException, Request, Response
+from fastapi import Body, FastAPI, HTTPException, Path, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
 from pydantic import ValidationError
 
@@ -44,10 +44,7 @@ def make_app(desk: Desk, token: str) -> FastAPI:
     app = FastAPI(openapi_url=None, max_body_size=_MAX_BODY_BYTES)
     _guard(app, token)
 
-    def known(number: int) -> int:
-        if not 0 <= number < len(desk.units):
-            raise HTTPException(404, "there is no such unit")
-        return number
+    Number = Annotated[int, Path(ge=0, lt=len(desk.units))]  # noqa: N806
 
     def view(number: int | None, otherwise: int = 0) -> Response:
         shown = desk.describe(otherwise if number is None else number) if desk.units else None
@@ -66,19 +63,21 @@ def make_app(desk: Desk, token: str) -> FastAPI:
         return view(desk.next_open(start))
 
     @app.get("/units/{number}")
-    async def unit(number: int) -> Response:
-        return view(known(number))
+    async def unit(number: Number) -> Response:
+        return view(number)
 
     @app.post("/units/{number}")
     async def judge(
-        number: int, verdict: Annotated[Ruling, Body()], correction: Labelling | None = None
+        number: Number, verdict: Annotated[Ruling, Body()], correction: Labelling | None = None
     ) -> Response:
-        desk.judge(known(number), verdict, correction)
+        desk.judge(number, verdict, correction)
         return view(desk.next_open(number), number)
 
     @app.post("/undo")
     async def undo() -> Response:
-        return view(desk.undo())
+        if (number := desk.undo()) is None:
+            raise HTTPException(409, "there is no verdict to undo")
+        return view(number)
 
     @app.post("/export")
     async def export() -> dict[str, Any]:

@@ -89,7 +89,8 @@ def within(spans: Iterable[Span], start: int, end: int) -> tuple[Span, ...]:
 def _slot_units(sentence: int, pairs: Sequence[Pair]) -> Iterator[Unit | None]:
     """None stands for a unit in which all are right."""
     wanted = pairs[0].wanted
-    differing = {span for pair in pairs for span in pair.found.keys() ^ wanted.keys()}
+    others = [pair.found for pair in pairs if pair.found is not wanted]
+    differing = {span for found in others for span in found.keys() ^ wanted.keys()}
     for group in overlap_groups(differing.union(wanted)):
         if differing.isdisjoint(group):
             yield None

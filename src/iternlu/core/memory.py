@@ -14,4 +14,7 @@ def without_collection() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if not gc.get_freeze_count():  # This ages them without the walk that would.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()

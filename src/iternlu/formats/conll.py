@@ -45,7 +45,7 @@ def _all_tags(row: list[str]) -> bool:
     return all(map(TAG.fullmatch, row))
 
 
-def _sentences(lines: list[_Line]) -> Iterator[list[_Line]]:
+def _sentences(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
     return (list(run) for filled, run in groupby(lines, lambda line: bool(line[1])) if filled)
 
 

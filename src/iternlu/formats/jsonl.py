@@ -116,7 +116,7 @@ def _example(line: _Line, origin: Origin) -> Example:
 
 def _confidence(value: Any) -> float | None:
     """Other tools' scores, such as logits, say nothing that we can use."""
-    return float(value) if isinstance(value, int | float) and 0 <= value <= 1 else None
+    return float(value) if isinstance(value, (int, float)) and 0 <= value <= 1 else None
 
 
 def _intent_keys(line: _Line) -> dict[str, Any]:

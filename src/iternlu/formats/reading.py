@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -65,19 +64,36 @@ class DataFile:
             text = content.decode(encoding)
         except (UnicodeError, LookupError) as error:
             raise Fault(self.at(), f"{error}; name the file's encoding with --encoding") from None
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.removeprefix("\ufeff")
+        return re.sub("\r\n?", "\n", text) if "\r" in text else text
 
-    def lines(self) -> list[tuple[Origin, str]]:
-        """Each line, trimmed, with its place."""
-        lines = self.text.rstrip().split("\n")
+    def lines(self) -> Iterator[tuple[Origin, str]]:
+        """Each line, trimmed, with its place. One at a time, since a copy of them all is slow."""
         file = str(self.path)
-        return [(Origin(file, number), line.strip()) for number, line in enumerate(lines, 1)]
+        for number, line in enumerate(re.finditer(r".*\n|.+", self.text), 1):
+            yield Origin(file, number), line[0].strip()
 
     def sibling(self, name: str) -> "DataFile | None":
         """The file of this name, in any usual letter case, in the same folder."""
         spellings = (name, name.upper(), name.title(), name.capitalize())
         found = next(filter(Path.is_file, map(self.path.with_name, spellings)), None)
         return DataFile(found, self.encoding) if found else None
+
+
+@dataclass(slots=True)
+class _Place:
+    faults: list[str]
+    origin: Origin
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, DataError):
+            self.faults.append(
+                str(error) if isinstance(error, Fault) else f"{self.origin}: {error}"
+            )
+        return isinstance(error, DataError)
 
 
 @dataclass
@@ -95,13 +111,9 @@ class Reading:
     def warn(self, origin: Origin, message: str) -> None:
         log.warning(f"{origin}: {message}")
 
-    @contextmanager
-    def at(self, origin: Origin) -> Iterator[None]:
+    def at(self, origin: Origin) -> "_Place":
         """Note a data error in the block as a fault at this place, and carry on after it."""
-        try:
-            yield
-        except DataError as error:
-            self.faults.append(str(error) if isinstance(error, Fault) else f"{origin}: {error}")
+        return _Place(self.faults, origin)
 
     def finish(self) -> Dataset:
         if self.faults:

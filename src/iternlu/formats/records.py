@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
+import jiter
 from pydantic import (
     BaseModel,
     ConfigDict,
@@ -73,10 +74,19 @@ def to_record(
 def load_record(
     kind: type[RecordType], text: str, on_unknown: UnknownKey | None = None
 ) -> RecordType:
+    try:
+        value = jiter.from_json(text.encode(), catch_duplicate_keys=True)
+    except ValueError:
+        value = _parse_leniently(text)
+    return to_record(kind, value, on_unknown)
+
+
+def _parse_leniently(text: str) -> Any:
+    """Three times slower, but it takes raw tabs and lone surrogates, and explains its refusals."""
     value, end = parse_json(text, len(text) - len(text.lstrip()))
     if rest := text[end:].strip():
         raise DataError(f"{rest[:20]!r} follows the JSON object; remove it or give it its own line")
-    return to_record(kind, value, on_unknown)
+    return value
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

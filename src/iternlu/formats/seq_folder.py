@@ -1,5 +1,7 @@
 """A folder of seq.in (words), seq.out (tags) and label (intents), a sentence a line."""
 
+from pathlib import Path
+
 from iternlu.core.data import Origin
 from iternlu.core.errors import DataError
 from iternlu.formats.reading import DataFile, Reading
@@ -19,7 +21,10 @@ def read(file: DataFile, into: Reading) -> None:
     if len(files) == 1:
         raise DataError("neither seq.out nor label is beside it; add one or both")
     into.files.update(found.path for found in files.values())
-    columns = _aligned([found.lines() for found in files.values()])
+    columns = _aligned(
+        [_without_last_blanks(list(found.lines())) for found in files.values()],
+        [found.path for found in files.values()],
+    )
     ends = "seq.out" in files and marks_ends(files["seq.out"].text.split())
     for cells in zip(*columns, strict=True):
         row = {name: line for name, (_, line) in zip(files, cells, strict=True)}
@@ -35,7 +40,13 @@ def read(file: DataFile, into: Reading) -> None:
             into.examples.append(example)
 
 
-def _aligned(columns: list[_Lines]) -> list[_Lines]:
+def _without_last_blanks(lines: _Lines) -> _Lines:
+    while lines and not lines[-1][1]:
+        lines.pop()
+    return lines
+
+
+def _aligned(columns: list[_Lines], paths: list[Path]) -> list[_Lines]:
     """The files line for line or, if they have stray blank lines, without those."""
     same_length = len({len(column) for column in columns}) == 1
     if same_length and all(
@@ -45,10 +56,7 @@ def _aligned(columns: list[_Lines]) -> list[_Lines]:
     filled = [[cell for cell in column if cell[1]] for column in columns]
     if len({len(column) for column in filled}) == 1:
         return filled
-    counts = [
-        f"{column[0][0].file} has {len(lines):,}"
-        for column, lines in zip(columns, filled, strict=True)
-    ]
+    counts = [f"{path} has {len(lines):,}" for path, lines in zip(paths, filled, strict=True)]
     raise DataError(
         f"the numbers of lines with text differ ({', '.join(counts)}); give each sentence one"
     )

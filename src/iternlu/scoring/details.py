@@ -92,7 +92,7 @@ def _intent_rows(pairs: Sequence[Pair]) -> tuple[LabelScores, ...]:
 def _slot_rows(pairs: Sequence[Pair]) -> tuple[LabelScores, ...]:
     wanted = Counter([span[2] for pair in pairs for span in pair.wanted])
     found, right = wanted.copy(), wanted.copy()
-    for pair in (pair for pair in pairs if pair.wanted.keys() != pair.found.keys()):
+    for pair in (pair for pair in pairs if pair.found is not pair.wanted):
         missed = [span[2] for span in pair.wanted if span not in pair.found]
         right.subtract(missed)
         found.subtract(missed)

@@ -39,11 +39,12 @@ def tally(pairs: Iterable[Pair]) -> Tally:
 def outcome(pair: Pair) -> Outcome:
     wanted, found = pair.wanted.keys(), pair.found.keys()
     right, edits, wrong_units = len(wanted), 0, 0
-    if wanted != found:
+    is_shared = pair.found is pair.wanted
+    if not is_shared and wanted != found:
         right, differing = len(wanted & found), wanted ^ found
         edits = sum(count_edits(*([kind for *_, kind in in_order(s)] for s in (wanted, found))))
         wrong_units = sum(not differing.isdisjoint(g) for g in overlap_groups(wanted | found))
-    strays = _strays(pair.wanted), _strays(pair.found)
+    strays = ([], []) if is_shared else (_strays(pair.wanted), _strays(pair.found))
     return Outcome(
         bool(pair.reference.intents),
         pair.reference.intents == (),

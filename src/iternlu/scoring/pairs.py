@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from iternlu.core.data import Example, Slot, SlotKind
@@ -12,12 +13,14 @@ from iternlu.core.errors import DataError
 Span = tuple[int, int, SlotKind]
 Spans = dict[Span, Slot]
 
+_IS_STRAY = attrgetter("stray")
+
 
 class Pair(NamedTuple):
     reference: Example
     prediction: Example
     wanted: Spans
-    found: Spans
+    found: Spans  # The same object as `wanted` if they are equal, and neither has stray tags.
 
     @property
     def best_intent(self) -> str | None:
@@ -107,7 +110,11 @@ def _pair(reference: Example, prediction: Example, wanted: Spans) -> Pair:
             )
         characters = [(place, place + 1) for place in _visible(reference.text)]
         found = _moved(found, _visible(prediction.text), characters)
-    if reference.tokens is not None and found.keys() != wanted.keys():
+    if found.keys() == wanted.keys():
+        # Most predictions are right. Sharing the reference's spans saves memory and comparisons.
+        is_plain = not any(map(_IS_STRAY, (*found.values(), *wanted.values())))
+        found = wanted if is_plain else found
+    elif reference.tokens is not None:
         # Each of a corpus's own tokens gets the one tag of its first character.
         tokens = token_spans(reference.text, reference.tokens)
         found = _moved(found, [start for start, _ in tokens], tokens)

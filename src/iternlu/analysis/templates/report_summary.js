@@ -5,7 +5,7 @@ const systems = data.names.map((name) => data.systems[name]);
 
 function drawScores() {
   const applies = Object.keys(SCORE_NAMES).filter((score) => systems.some((system) => system[score] != null));
-  const range = (system, score) => system.intervals[score]?.map((end) => end.toFixed(1)).join(" to ");
+  const range = (system, score) => system[score] != null && system.intervals[score]?.map((end) => end.toFixed(1)).join(" to ");
   const figure = (score) => {
     const [system] = systems;
     const under = range(system, score) ? `95% interval ${range(system, score)}` : "";
