@@ -11,7 +11,8 @@ from random import Random
 
 import iternlu
 from iternlu import PredictedSlot, Prediction, RankedIntent
-from iternlu.formats.writing import write_dataset, write_predictions
+from iternlu.formats.converting import write_dataset
+from iternlu.formats.writing import write_predictions
 
 SYSTEMS = 5
 # The chance that a system gets a label wrong, which spoils about one sentence in eight.

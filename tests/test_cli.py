@@ -122,7 +122,7 @@ iternlu.train(sys.argv[2], sys.argv[1])
     arguments = [sys.executable, "-c", script, model_folder, data]
     result = subprocess.run(arguments, capture_output=True, text=True)
     assert result.stdout == "100.0\n"
-    assert "MissingExtraError: training needs torch" in result.stderr
+    assert "MissingExtraError: this needs torch" in result.stderr
 
 
 def test_a_killed_training_keeps_the_old_model_and_resumes_to_the_same_new_one(

@@ -1,6 +1,17 @@
 """Learn intents and slots from example sentences, and parse in about a millisecond."""
 
-from iternlu.api import analyze, crossval, evaluate, load, read, review, score, train
+from iternlu.api import (
+    analyze,
+    check,
+    convert,
+    crossval,
+    evaluate,
+    load,
+    read,
+    review,
+    score,
+    train,
+)
 from iternlu.core.data import Dataset, Example, NamedList, Slot, Synonym
 from iternlu.core.errors import (
     DataError,
@@ -43,6 +54,8 @@ __all__ = [
     "TextTooLongError",
     "TrainingError",
     "analyze",
+    "check",
+    "convert",
     "crossval",
     "evaluate",
     "load",

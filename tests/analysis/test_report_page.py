@@ -24,7 +24,8 @@ def listed(page):
 
 
 def test_it_opens_with_the_scores_and_what_to_fix(report, sides):
-    page = report(*sides)
+    assert not report(*sides).get_by_text("look doubtful").count()
+    page = report(*sides, sides[1], names=("one", "two", "three"))
     expect(page.locator("#scores tr").nth(2)).to_contain_text("two20.00")
     assert listed(page) == ["Lima", "Bern", "York", "Monday"]
     page.get_by_text("2 of the reference's labels look doubtful.").click()

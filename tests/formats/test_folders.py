@@ -109,12 +109,12 @@ def test_files_that_a_folder_holds_in_other_formats_are_named(
 ):
     write("nlu.yml", "nlu:\n- intent: a\n  examples: |\n    - hi")
     write("endpoints.yml", "nlu:\n  url: http://localhost")
-    write("more.xlsx", b"PK\3\4\0\0")
+    write("more.zip", b"PK\3\4\0\0")
     write("old/seq.out", "O")
     (tmp_path / "linked").symlink_to(tmp_path / "old")
     shutil.copytree(model_folder, tmp_path / "model")
     assert len(iternlu.read(tmp_path).examples) == 1
-    assert caplog.text.endswith(": endpoints.yml, more.xlsx, linked, old/seq.out\n")
+    assert caplog.text.endswith(": endpoints.yml, more.zip, linked, old/seq.out\n")
 
 
 @pytest.mark.parametrize(

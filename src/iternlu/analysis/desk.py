@@ -17,7 +17,7 @@ from iternlu.analysis.units import CLUSTERS
 from iternlu.analysis.verdicts import Labelling, Ruling, Verdict, read_verdicts, write_verdicts
 from iternlu.core.data import Dataset
 from iternlu.core.errors import DataError
-from iternlu.formats.writing import write_dataset
+from iternlu.formats.converting import write_dataset
 
 
 class Desk:

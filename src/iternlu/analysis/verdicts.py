@@ -11,7 +11,7 @@ from iternlu.analysis.units import Answer, Level, Unit
 from iternlu.core.data import SlotKind
 from iternlu.core.errors import DataError
 from iternlu.core.toml_files import Table
-from iternlu.formats.reading import DataFile
+from iternlu.formats.sources import DataFile
 from iternlu.formats.writing import json_line, write_file
 from iternlu.scoring.pairs import in_order
 
@@ -93,7 +93,7 @@ class _Document(Table):
 def read_verdicts(path: Path) -> list[Verdict]:
     """In the order in which they were given. A later one overrules an earlier on the same words."""
     try:
-        document = json.loads(DataFile(path).text)
+        document = json.loads(DataFile.alone(path).text)
         if document["format"] != FORMAT:
             raise LookupError
         if document["format_version"] > FORMAT_VERSION:

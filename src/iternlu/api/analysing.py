@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, Unpack
 
-from iternlu.api.data import Data, PathLike, as_path, read_part, read_predictions
+from iternlu.api.data import Data, as_path, read_part, read_predictions
 from iternlu.core import splits
 from iternlu.core.data import Dataset
 from iternlu.core.errors import DataError
 from iternlu.core.memory import without_collection
+from iternlu.formats.options import PathLike, ReadOptions
 from iternlu.formats.writing import check_outputs, resources_beside
 from iternlu.text.words import check_lengths
 
@@ -29,8 +30,7 @@ def analyze(
     verdicts: PathLike | None = None,
     rules: PathLike | None = None,
     report: PathLike | None = None,
-    encoding: str | None = None,
-    benchmarks: PathLike | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> "Analysis":
     """Find which errors are the systems' and which may be the reference's.
 
@@ -46,7 +46,7 @@ def analyze(
     categories = read_rules(rules_path) if rules_path else None
     given = read_verdicts(verdicts_path) if verdicts_path else None
     with without_collection():
-        study, _, files = _study(reference, predictions, train, encoding, benchmarks)
+        study, _, files = _study(reference, predictions, train, reading)
         check_outputs([as_path(report)], [*files, *filter(None, (rules_path, verdicts_path))])
         found = Analysis(study, categories, given)
         if report is not None:
@@ -62,16 +62,15 @@ def review(
     train: Data | None = None,
     export: PathLike | None = None,
     port: int = 0,
-    encoding: str | None = None,
-    benchmarks: PathLike | None = None,
     on_ready: Callable[[str], None] = print,
+    **reading: Unpack[ReadOptions],
 ) -> None:
     """Serve the review page on loopback until Ctrl-C. `on_ready` is given its address."""
     from iternlu.analysis.desk import open_desk
     from iternlu.analysis.review import serve
 
     with without_collection():
-        study, data, files = _study(reference, predictions, train, encoding, benchmarks)
+        study, data, files = _study(reference, predictions, train, reading)
     path = Path(verdicts)
     copy = as_path(export) or path.with_name(f"{path.stem}.corrected.jsonl")
     check_outputs([path, copy, resources_beside(copy)], files)
@@ -83,20 +82,19 @@ def _study(
     reference: Data,
     predictions: Systems,
     train: Data | None,
-    encoding: str | None,
-    benchmarks: PathLike | None,
+    reading: ReadOptions,
 ) -> tuple["Study", Dataset, frozenset[Path]]:
     """The study, the reference with all its splits, and every file that was read."""
     from iternlu.analysis.study import Study
 
-    whole = read_part(reference, encoding, benchmarks, None)
+    whole = read_part(reference, reading, None)
     wanted = splits.for_scoring(whole, "test").examples
     systems = {
-        n: read_predictions(data, encoding, wanted) for n, data in _named(predictions).items()
+        n: read_predictions(data, reading, wanted) for n, data in _named(predictions).items()
     }
     known = Dataset(())
     if train is not None:
-        known = splits.training_part(read_part(train, encoding, benchmarks, None))
+        known = splits.training_part(read_part(train, reading, None))
     check_lengths(wanted + known.examples)
     files = whole.files.union(known.files, *(found.files for found in systems.values()))
     found = {name: data.examples for name, data in systems.items()}

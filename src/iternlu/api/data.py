@@ -3,32 +3,30 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, Unpack
 
 from iternlu.core import splits
 from iternlu.core.data import Dataset, Example
 from iternlu.core.errors import DataError
 from iternlu.core.prediction import Prediction
+from iternlu.formats.options import PathLike, ReadOptions
 
-PathLike: TypeAlias = str | os.PathLike[str]
 Data: TypeAlias = PathLike | Dataset | Iterable[PathLike | Example | Prediction]
 
 
-def read(data: Data, *, encoding: str | None = None, benchmarks: PathLike | None = None) -> Dataset:
-    """One data set from files, folders, benchmarks' names, examples or predictions.
-
-    `benchmarks` is the folder that holds the benchmarks, and that missing ones are downloaded to.
-    """
-    return read_part(data, encoding, benchmarks, split=None)
+def read(data: Data, **reading: Unpack[ReadOptions]) -> Dataset:
+    """One data set from files, folders, zips, benchmarks' names, examples or predictions."""
+    return read_part(data, reading, split=None)
 
 
-def read_part(
-    data: Data, encoding: str | None, benchmarks: PathLike | None, split: str | None
-) -> Dataset:
+def read_part(data: Data, reading: ReadOptions, split: str | None) -> Dataset:
     """From whatever has several splits, `split` takes only that one."""
     # Parsing starts sooner without these.
     from iternlu.formats.benchmarks import names_benchmark, read_benchmark
     from iternlu.formats.finder import read_files
+
+    if unknown := reading.keys() - ReadOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
 
     def part(whole: Dataset) -> Dataset:
         return splits.for_scoring(whole, split) if split else whole
@@ -40,23 +38,23 @@ def read_part(
         raise DataError("no data was given; pass paths or Example objects")
     places = [os.fspath(item) for item in items if not isinstance(item, Example | Prediction)]
     paths = [Path(place) for place in places if not names_benchmark(place)]
-    found = read_files(paths, encoding, split) if paths else Dataset(())
+    found = read_files(paths, reading, split) if paths else Dataset(())
     for name in dict.fromkeys(filter(names_benchmark, places)):
-        found += part(read_benchmark(name, as_path(benchmarks)))
+        found += part(read_benchmark(name, as_path(reading.get("benchmarks"))))
     given = [item.to_example() if isinstance(item, Prediction) else item for item in items]
     return found + part(Dataset(tuple(item for item in given if isinstance(item, Example))))
 
 
-def read_predictions(data: Data, encoding: str | None, references: Sequence[Example]) -> Dataset:
+def read_predictions(data: Data, reading: ReadOptions, references: Sequence[Example]) -> Dataset:
     from iternlu.formats.tag_file import read_tag_file
 
     if isinstance(data, str | os.PathLike):
         path = Path(data)
-        if tagged := read_tag_file(path, encoding, references):
+        if tagged := read_tag_file(path, reading.get("encoding"), references):
             return Dataset(
                 tuple(tagged), files=frozenset(path.iterdir() if path.is_dir() else [path])
             )
-    return read_part(data, encoding, None, "test")
+    return read_part(data, reading, "test")
 
 
 def as_path(place: PathLike | None) -> Path | None:

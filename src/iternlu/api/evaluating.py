@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from iternlu.api.data import Data, PathLike, as_path, read_part, read_predictions
+from iternlu.api.data import Data, as_path, read_part, read_predictions
 from iternlu.api.models import choices, load, require_train_extra
 from iternlu.core import splits
 from iternlu.core.data import Example
 from iternlu.core.prediction import Prediction
 from iternlu.core.progress import ProgressListener
+from iternlu.formats.options import PathLike, ReadOptions
 from iternlu.formats.writing import check_outputs, write_predictions
 from iternlu.runtime.model import Model
 from iternlu.scoring.details import DetailedScores, detail
@@ -30,13 +31,12 @@ def evaluate(
     *,
     predictions: PathLike | None = None,
     report: PathLike | None = None,
-    encoding: str | None = None,
-    benchmarks: PathLike | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> DetailedScores:
     """Score a model on labelled data. It can also write its `predictions`, and an HTML `report`."""
     model_files = [] if isinstance(model, Model) else list(Path(model).glob("*"))
     model = model if isinstance(model, Model) else load(model)
-    dataset = read_part(data, encoding, benchmarks, "test")
+    dataset = read_part(data, reading, "test")
     check_lengths(dataset.examples)
     check_outputs(map(as_path, (predictions, report)), [*dataset.files, *model_files])
     answers = model.parse_many(example.text for example in dataset.examples)
@@ -56,16 +56,15 @@ def crossval(
     seed: int | None = None,
     config: PathLike | None = None,
     settings: Mapping[str, Any] | None = None,
-    encoding: str | None = None,
-    benchmarks: PathLike | None = None,
     on_progress: ProgressListener | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> "Analysis":
     """Predict each example with a model trained on the other folds, and analyse the predictions.
 
     The other options are `train`'s. Of data with splits, only the training split is used.
     """
     require_train_extra()
-    dataset = splits.training_part(read_part(data, encoding, benchmarks, None))
+    dataset = splits.training_part(read_part(data, reading, None))
     examples = dataset.examples
     check_lengths(examples)
     check_outputs(
@@ -83,13 +82,11 @@ def crossval(
 def score(
     reference: Data,
     predictions: Data,
-    *,
-    encoding: str | None = None,
-    benchmarks: PathLike | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> DetailedScores:
     """Score anyone's predictions, given in the order of the reference's examples."""
-    wanted = read_part(reference, encoding, benchmarks, "test").examples
-    pairs = pair_up(wanted, read_predictions(predictions, encoding, wanted).examples)
+    wanted = read_part(reference, reading, "test").examples
+    pairs = pair_up(wanted, read_predictions(predictions, reading, wanted).examples)
     scores = detail(pairs, tally(pairs))
     if scores.intent_accuracy is None and any(example.intents for example in wanted):
         log.warning("no prediction has an intent, so only the slots are scored")

@@ -5,13 +5,15 @@ import importlib.util
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from iternlu.api.data import Data, PathLike, read_part
+from iternlu.api.data import Data, read_part
+from iternlu.api.tidying import warn_of_errors
 from iternlu.core import splits
 from iternlu.core.errors import MissingExtraError, ModelError
 from iternlu.core.progress import ProgressListener
 from iternlu.core.toml_files import read_toml
+from iternlu.formats.options import PathLike, ReadOptions
 from iternlu.runtime.chain import TRANSITIONS_FILE, ChainBackend, load_transitions
 from iternlu.runtime.folder import damaged, read_folder
 from iternlu.runtime.model import Model
@@ -41,9 +43,8 @@ def train(
     seed: int | None = None,
     config: PathLike | None = None,
     settings: Mapping[str, Any] | None = None,
-    encoding: str | None = None,
-    benchmarks: PathLike | None = None,
     on_progress: ProgressListener | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> Model:
     """Train a model, save it in the folder `output`, and return it.
 
@@ -51,9 +52,11 @@ def train(
     If the same call was stopped earlier, training resumes.
     """
     require_train_extra()
-    training, development = splits.for_training(read_part(data, encoding, benchmarks, None))
+    whole = read_part(data, reading, None)
+    warn_of_errors(whole)
+    training, development = splits.for_training(whole)
     if dev is not None:
-        development = read_part(dev, encoding, benchmarks, "dev")
+        development = read_part(dev, reading, "dev")
         training = splits.without(training, development)
     check_lengths(training.examples + development.examples)
 

@@ -8,7 +8,9 @@ import typer
 from iternlu.cli import (
     analyze,
     benchmarks,
+    check,
     compare,
+    convert,
     crossval,
     evaluate,
     parse,
@@ -32,6 +34,8 @@ for command in (
     evaluate.evaluate,
     crossval.crossval,
     score.score,
+    check.check,
+    convert.convert,
     analyze.analyze,
     review.review,
     compare.compare,

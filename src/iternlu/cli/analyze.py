@@ -6,11 +6,15 @@ import typer
 from iternlu import api
 from iternlu.cli import options
 from iternlu.cli.findings import show_analysis
+from iternlu.cli.reading import reads_data
 from iternlu.cli.results import show_json, wants_json
 from iternlu.core.memory import without_collection
+from iternlu.formats.options import ReadOptions
 
 
+@reads_data
 def analyze(
+    reading: ReadOptions,
     reference: options.Reference,
     predictions: options.Systems,
     train: options.TrainingData = None,
@@ -22,8 +26,6 @@ def analyze(
     ] = None,
     as_json: options.AsJson = False,
     report: options.Report = None,
-    encoding: options.Encoding = None,
-    benchmarks: options.Benchmarks = None,
 ) -> None:
     """Set systems' predictions side by side, and find which errors may be the data's."""
     with without_collection():
@@ -34,8 +36,7 @@ def analyze(
             verdicts=verdicts,
             rules=rules,
             report=report,
-            encoding=encoding,
-            benchmarks=benchmarks,
+            **reading,
         ).to_dict()
     if wants_json(as_json):
         show_json([found])

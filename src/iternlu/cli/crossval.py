@@ -6,11 +6,15 @@ from iternlu import api
 from iternlu.cli import options
 from iternlu.cli.findings import show_suspects
 from iternlu.cli.progress import show_progress
+from iternlu.cli.reading import reads_data
 from iternlu.cli.results import show_json, wants_json
 from iternlu.cli.scores import show_scores
+from iternlu.formats.options import ReadOptions
 
 
+@reads_data
 def crossval(
+    reading: ReadOptions,
     data: options.DataPaths,
     folds: Annotated[int, typer.Option(min=2, metavar="N", help="The models to train.")] = 5,
     as_json: options.AsJson = False,
@@ -23,8 +27,6 @@ def crossval(
     seed: options.Seed = None,
     config: options.Config = None,
     assignments: options.Assignments = None,
-    encoding: options.Encoding = None,
-    benchmarks: options.Benchmarks = None,
 ) -> None:
     """Score a way of training without a test set, and find label errors in the data."""
     with show_progress() as listener:
@@ -38,9 +40,8 @@ def crossval(
             encoder=encoder,
             seed=seed,
             config=config,
-            settings=options.as_settings(assignments),
-            encoding=encoding,
-            benchmarks=benchmarks,
+            settings=options.as_pairs(assignments),
+            **reading,
             on_progress=listener,
         )
     scores = found.scores[system]

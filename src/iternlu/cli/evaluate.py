@@ -1,17 +1,19 @@
 from iternlu import api
 from iternlu.cli import options
+from iternlu.cli.reading import reads_data
 from iternlu.cli.scores import show_scores
+from iternlu.formats.options import ReadOptions
 
 
+@reads_data
 def evaluate(
+    reading: ReadOptions,
     model: options.ModelFolder,
     data: options.DataPaths,
     as_json: options.AsJson = False,
     by_label: options.ByLabel = False,
     predictions: options.Predictions = None,
     report: options.Report = None,
-    encoding: options.Encoding = None,
-    benchmarks: options.Benchmarks = None,
 ) -> None:
     """Score a model on labelled examples."""
     scores = api.evaluate(
@@ -19,7 +21,6 @@ def evaluate(
         data,
         predictions=predictions,
         report=report,
-        encoding=encoding,
-        benchmarks=benchmarks,
+        **reading,
     )
     show_scores(scores, as_json, by_label)

@@ -8,7 +8,9 @@ import typer
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A folder that train wrote.")]
 DataPaths = Annotated[
     list[str],
-    typer.Argument(metavar="DATA...", help="Files, folders, or a benchmark such as atis:test."),
+    typer.Argument(
+        metavar="DATA...", help="Files, folders, zips, or a benchmark such as atis:test."
+    ),
 ]
 Benchmarks = Annotated[
     Path | None,
@@ -46,16 +48,13 @@ Assignments = Annotated[
 ]
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, even to a terminal.")]
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The files' encoding, if detection is wrong.")
-]
 
 
-def as_settings(assignments: list[str] | None) -> dict[str, str]:
-    settings = {}
+def as_pairs(assignments: list[str] | None, option: str = "--set") -> dict[str, str]:
+    pairs = {}
     for assignment in assignments or ():
         key, equals, value = assignment.partition("=")
         if not equals:
-            raise typer.BadParameter(f"{assignment!r} is not KEY=VALUE", param_hint="--set")
-        settings[key.strip()] = value.strip()
-    return settings
+            raise typer.BadParameter(f"{assignment!r} is not KEY=VALUE", param_hint=option)
+        pairs[key.strip()] = value.strip()
+    return pairs

@@ -7,11 +7,15 @@ import typer
 
 from iternlu import api
 from iternlu.cli import options
+from iternlu.cli.reading import reads_data
+from iternlu.formats.options import ReadOptions
 
 log = logging.getLogger(__name__)
 
 
+@reads_data
 def review(
+    reading: ReadOptions,
     reference: options.Reference,
     predictions: options.Systems,
     verdicts: Annotated[Path, typer.Option(metavar="FILE", help="Where the verdicts are kept.")],
@@ -22,8 +26,6 @@ def review(
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
     ] = 0,
-    encoding: options.Encoding = None,
-    benchmarks: options.Benchmarks = None,
 ) -> None:
     """Go through the disputed units in a browser, and give each a verdict."""
 
@@ -39,7 +41,6 @@ def review(
             train=train or None,
             export=export,
             port=port,
-            encoding=encoding,
-            benchmarks=benchmarks,
+            **reading,
             on_ready=announce,
         )

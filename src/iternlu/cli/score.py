@@ -5,17 +5,19 @@ import typer
 
 from iternlu import api
 from iternlu.cli import options
+from iternlu.cli.reading import reads_data
 from iternlu.cli.scores import show_scores
+from iternlu.formats.options import ReadOptions
 
 
+@reads_data
 def score(
+    reading: ReadOptions,
     reference: options.Reference,
     predictions: Annotated[Path, typer.Argument(help="One for each example, in the same order.")],
     as_json: options.AsJson = False,
     by_label: options.ByLabel = False,
-    encoding: options.Encoding = None,
-    benchmarks: options.Benchmarks = None,
 ) -> None:
     """Score predictions, from any tool, against a reference."""
-    scores = api.score(reference, predictions, encoding=encoding, benchmarks=benchmarks)
+    scores = api.score(reference, predictions, **reading)
     show_scores(scores, as_json, by_label)

@@ -7,12 +7,16 @@ import typer
 from iternlu import api
 from iternlu.cli import options
 from iternlu.cli.progress import show_progress
+from iternlu.cli.reading import reads_data
 from iternlu.cli.results import show_json, wants_json
+from iternlu.formats.options import ReadOptions
 
 log = logging.getLogger(__name__)
 
 
+@reads_data
 def train(
+    reading: ReadOptions,
     data: options.DataPaths,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")
@@ -26,11 +30,9 @@ def train(
     seed: options.Seed = None,
     config: options.Config = None,
     assignments: options.Assignments = None,
-    encoding: options.Encoding = None,
-    benchmarks: options.Benchmarks = None,
 ) -> None:
     """Train a model. If it is stopped, the same command resumes it."""
-    settings = options.as_settings(assignments)
+    settings = options.as_pairs(assignments)
     try:
         with show_progress() as listener:
             model = api.train(
@@ -43,8 +45,7 @@ def train(
                 seed=seed,
                 config=config,
                 settings=settings,
-                encoding=encoding,
-                benchmarks=benchmarks,
+                **reading,
                 on_progress=listener,
             )
     except KeyboardInterrupt:

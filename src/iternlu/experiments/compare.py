@@ -7,7 +7,6 @@ from pathlib import Path
 
 import torch
 
-from iternlu.api.data import PathLike
 from iternlu.core.files import replace_file
 from iternlu.core.toml_files import read_table
 from iternlu.experiments.page import as_html
@@ -18,6 +17,7 @@ from iternlu.experiments.spec import Spec
 from iternlu.experiments.store import Store, open_store
 from iternlu.experiments.summary import Comparison, summarise
 from iternlu.experiments.tables import as_csv, as_latex, as_markdown
+from iternlu.formats.options import PathLike
 from iternlu.jobs import Crash, run_in_pool, run_on_ray
 
 log = logging.getLogger(__name__)

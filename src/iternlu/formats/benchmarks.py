@@ -57,7 +57,7 @@ def read_benchmark(text: str, folder: Path | None) -> Dataset:
     data = Dataset(())
     for file, path in paths.items():
         if path.name not in _COMPANIONS:
-            part = read_files([path], "utf-8")
+            part = read_files([path], {"encoding": "utf-8"})
             named = standard_split(Path(file).stem) or standard_split(Path(file).parent.name)
             examples = tuple(replace(e, split=e.split or named) for e in part.examples)
             data += replace(part, examples=examples)

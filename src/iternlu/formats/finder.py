@@ -1,80 +1,140 @@
 """Finds the data under the paths that a user names, and the format of each file."""
 
+import logging
+import re
+import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Protocol
 
-from iternlu.core.data import Dataset, Origin
+from iternlu.core.data import Dataset, Example, NamedList, Origin
 from iternlu.core.errors import DataError
 from iternlu.core.memory import without_collection
 from iternlu.core.splits import for_scoring
-from iternlu.formats import clinc, conll, jsonl, massive, rasa_json, rasa_yaml, seq_folder
-from iternlu.formats.folders import data_files
-from iternlu.formats.reading import DataFile, NotText, Reading
+from iternlu.formats.folders import files_in_folder, files_in_zip
+from iternlu.formats.kinds import all_formats
+from iternlu.formats.languages import keep_one_language, lookups_in
+from iternlu.formats.options import ReadOptions
+from iternlu.formats.reading import Reading, refuse
+from iternlu.formats.records import parse_document
+from iternlu.formats.sources import Archive, DataFile, NotData, Source
+from iternlu.formats.templates import fill
+
+log = logging.getLogger(__name__)
+
+_LIKE_DATA = re.compile(r'(?i)"(text|utterances?|samples|usersays)"\s*:')
 
 
-class Format(Protocol):
-    NAME: str
-
-    def recognises(self, file: DataFile) -> bool: ...
-
-    def read(self, file: DataFile, into: Reading) -> None: ...
-
-
-FORMATS: tuple[Format, ...] = (seq_folder, massive, clinc, rasa_json, jsonl, rasa_yaml, conll)
-
-_KNOWN = ", ".join(known.NAME for known in FORMATS)
-
-
-def read_files(
-    paths: Sequence[Path], encoding: str | None = None, split: str | None = None
-) -> Dataset:
-    """One data set from files and folders. Raises a DataError that lists every fault.
+def read_files(paths: Sequence[Path], options: ReadOptions, split: str | None = None) -> Dataset:
+    """One data set from files, folders and zips. Raises a DataError that lists every fault.
 
     From each path that holds several splits, `split` takes only that one.
     """
-    reading = Reading()
-    for path in dict.fromkeys(paths):
-        before = len(reading.examples)
+    reading = gather(paths, options, split)
+    for origin, message in reading.warnings:
+        log.warning(f"{origin}: {message}")
+    refuse(reading.faults)
+    return reading.dataset()
+
+
+def gather(paths: Sequence[Path], options: ReadOptions, split: str | None = None) -> Reading:
+    """All that can be read, with the faults and warnings about the rest."""
+    reading, everywhere = Reading(options), Origin(", ".join(map(str, paths)))
+    with without_collection():
+        for path in dict.fromkeys(paths):
+            with reading.at(Origin(str(path))):
+                _read_path(path, reading)
+        for name, place in (options.get("lookups") or {}).items():
+            with reading.at(Origin(str(place))):
+                file = DataFile.alone(Path(place), options.get("encoding"))
+                reading.files.add(file.path)
+                reading.lookups.append(NamedList(name, file.values(), file.at()))
+        with reading.at(everywhere):
+            keep_one_language(reading)
+            for language in dict.fromkeys(template.language for template in reading.templates):
+                templates = [t for t in reading.templates if t.language == language]
+                reading.examples += fill(templates, lookups_in(language, reading), reading.warn)
+            if not reading.examples and not reading.faults:
+                raise DataError(_nothing_found(reading))
+        if split:
+            _keep_split(list(dict.fromkeys(paths)), split, reading)
+    return reading
+
+
+def _keep_split(paths: list[Path], split: str, reading: Reading) -> None:
+    @cache
+    def named(file: str) -> Path:
+        return next((path for path in paths if Path(file).is_relative_to(path)), paths[0])
+
+    by_path: dict[Path, list[Example]] = {path: [] for path in paths}
+    for example in reading.examples:
+        by_path[named(example.origin.file if example.origin else "")].append(example)
+    reading.examples = []
+    for path, examples in by_path.items():
         with reading.at(Origin(str(path))):
-            if path.is_dir():
-                _read_folder(path, encoding, reading)
-            elif not _read_file(DataFile(path, encoding), reading):
-                raise DataError(f"not in a known format; use one of: {_KNOWN}")
-            if split:
-                found = Dataset(tuple(reading.examples[before:]))
-                reading.examples[before:] = for_scoring(found, split).examples
-    data = reading.finish()
-    if not data.examples:
-        raise DataError(f"{', '.join(map(str, paths))}: no examples found; use one of: {_KNOWN}")
-    return data
+            reading.examples += for_scoring(Dataset(tuple(examples)), split).examples
+
+
+def _read_path(path: Path, reading: Reading) -> None:
+    encoding = reading.options.get("encoding")
+    if path.is_dir():
+        _read_many(Source(path, encoding), files_in_folder(path), reading)
+    elif path.suffix.lower() != ".xlsx" and path.is_file() and zipfile.is_zipfile(path):
+        reading.files.add(path)
+        try:
+            opened = zipfile.ZipFile(path)
+        except zipfile.BadZipFile as error:
+            raise DataError(f"a damaged zip ({error}); export it again") from None
+        with opened:
+            archive = Archive(path, opened, encoding)
+            _read_many(archive, files_in_zip(path, archive.members), reading)
+    elif not _read_file(DataFile.alone(path, encoding), reading):
+        raise DataError(f"not in a known format, or holds no labels; use one of: {_known()}")
 
 
 def _read_file(file: DataFile, reading: Reading) -> bool:
-    found = next((known for known in FORMATS if known.recognises(file)), None)
+    found = next((known for known in all_formats() if known.recognises(file)), None)
     if found:
         reading.files.add(file.path)
-        with without_collection():
-            found.read(file, reading)
+        found.read(file, reading)
+    elif re.match(r"\s*[{\[]", file.text) and _LIKE_DATA.search(file.text):
+        parse_document(file.text)  # Says where it is broken, if that is why nothing knows it.
     return found is not None
 
 
-def _read_folder(folder: Path, encoding: str | None, reading: Reading) -> None:
-    found = data_files(folder)
+def _read_many(source: Source, found: dict[Path, str | None], reading: Reading) -> None:
     for path, split in found.items():
-        if path.is_dir() or path in reading.files:
+        if not source.has(path) or path in reading.files or path.suffix.lower() == ".zip":
             continue
-        before = len(reading.examples)
+        before, earlier = len(reading.examples), len(reading.templates)
         with reading.at(Origin(str(path))):
             try:
-                _read_file(DataFile(path, encoding), reading)
-            except NotText:
-                if path in reading.files or path.suffix.lower() in (".yml", ".yaml"):
+                _read_file(DataFile(path, source), reading)
+            except NotData as error:
+                if path.suffix.lower() in (".yml", ".yaml", ".jsonl", ".in"):
                     raise
+                reading.files.add(path)
+                reading.warn(Origin(str(source.root)), f"skipped {error}")
         if split:
             new = reading.examples[before:]
             reading.examples[before:] = [replace(e, split=e.split or split) for e in new]
-    if names := [str(path.relative_to(folder)) for path in found if path not in reading.files]:
+            reading.templates[earlier:] = [
+                t._replace(split=split) for t in reading.templates[earlier:]
+            ]
+    skipped = [path for path in found if path not in reading.files]
+    if names := [str(path.relative_to(source.root)) for path in skipped]:
         shown = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")
-        reading.warn(Origin(str(folder)), f"skipped, as links or in no known format: {shown}")
+        reading.warn(Origin(str(source.root)), f"skipped, as links or in no known format: {shown}")
+
+
+def _nothing_found(reading: Reading) -> str:
+    if reading.templates:
+        return "no examples found, as no template could be filled; see the warnings"
+    if reading.lookups or reading.synonyms or reading.patterns:
+        return "no examples found, only lists of values; name the folder with the intents too"
+    return f"no examples found; use one of: {_known()}"
+
+
+def _known() -> str:
+    return ", ".join(known.NAME for known in all_formats())

@@ -1,9 +1,13 @@
 """Slots written into the sentence: `[Oslo](city)` and `[Oslo]{"entity": "city"}`."""
 
+import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
-from iternlu.core.data import Slot
+from iternlu.core.data import Example, Slot
+from iternlu.core.errors import DataError
+from iternlu.formats.chunks import Chunk, join_chunks
 from iternlu.formats.records import Name, Record, parse_json, to_record
 
 _ANNOTATION = re.compile(
@@ -13,9 +17,14 @@ _ANNOTATION = re.compile(
     """,
     re.VERBOSE,
 )
+COLON_SLOT = re.compile(r"\[\s*+([\w./-]++)(?: ++: *+|: ++)([^\[\]]++)\](?![({])")
 _LINK = re.compile(r"\w+://|mailto:|tel:\+|www\.|[./#]")
 _BROKEN = re.compile(r"\]\s*+(?:\[\s*+)?\{|\]\s*+\(|\[[^\[\]()]++\([^\[\]()]++\)(?![^\[\]]*+\])")
 _QUOTES = "\"'“”‘’"
+
+
+class MarkupDoubt(str):
+    """A warning about markup that looks broken."""
 
 
 class _Entity(Record):
@@ -31,6 +40,8 @@ def parse_markup(marked: str, warn: Callable[[str], None]) -> tuple[str, list[Sl
     def ignore(key: str) -> None:
         warn(f"the key {key!r} is ignored; a slot has entity, value, role and group")
 
+    if "]" not in marked and "[" not in marked:
+        return marked, []
     text, slots, done = "", [], 0
     while match := _ANNOTATION.search(marked, done):
         text += marked[done : match.start()]
@@ -47,8 +58,44 @@ def parse_markup(marked: str, warn: Callable[[str], None]) -> tuple[str, list[Sl
     text += marked[done:]
     if broken := _BROKEN.search(text):
         near = text[max(0, broken.start() - 15) : broken.end() + 15]
-        warn(f"{near!r} is kept as plain text; if it is meant as a slot, write [text](label)")
+        cure = "if it is meant as a slot, write [text](label)"
+        warn(MarkupDoubt(f"{near!r} is kept as plain text; {cure}"))
     return text, slots
+
+
+def parse_colon_markup(marked: str) -> tuple[str, list[Slot]]:
+    """MASSIVE's form: `at [time : five am]`."""
+    first, *rest = COLON_SLOT.split(marked)
+    chunks = [Chunk(first)]
+    for label, value, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        chunks += [Chunk(value.strip(), label), Chunk(after)]
+    text, slots = join_chunks(chunks)
+    if re.search(r"\[[\w.-]++ : |^[^\[\]]*+\]", text) and " : " in text:
+        raise DataError("a slot's brackets do not pair up; write [label : text]")
+    return text, slots
+
+
+def to_markup(example: Example) -> str | None:
+    """None if markup would read back as anything else, as it has no way to escape a bracket."""
+    marked, done = "", 0
+    for slot in example.slots:
+        keys = {"entity": slot.label, "role": slot.role, "group": slot.group, "value": slot.value}
+        given = {key: value for key, value in keys.items() if value is not None}
+        is_short = len(given) == 1 and re.fullmatch(r"\w[\w.-]*", slot.label)
+        label = f"({slot.label})" if is_short else json.dumps(given, ensure_ascii=False)
+        marked += f"{example.text[done : slot.start]}[{example.text[slot.start : slot.end]}]{label}"
+        done = slot.end
+    marked += example.text[done:]
+    if marked != marked.strip() or not marked.isprintable() or COLON_SLOT.search(marked):
+        return None
+    doubts: list[str] = []
+    with suppress(DataError):
+        if (
+            parse_markup(marked, doubts.append) == (example.text, list(example.slots))
+            and not doubts
+        ):
+            return marked or None
+    return None
 
 
 def _short_form(inside: str, warn: Callable[[str], None]) -> list[_Entity]:
@@ -58,5 +105,5 @@ def _short_form(inside: str, warn: Callable[[str], None]) -> list[_Entity]:
     if not bare or _LINK.match(inside) or re.search("[{},]", bare):
         return []
     if bare != label:
-        warn(f"the label {label} is read as {bare}; remove its quotes")
+        warn(MarkupDoubt(f"the label {label} is read as {bare}; remove its quotes"))
     return [_Entity(entity=bare, value=value or None)]

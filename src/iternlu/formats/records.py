@@ -8,7 +8,9 @@ from typing import Annotated, Any, TypeVar
 import jiter
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
+    Field,
     StringConstraints,
     ValidationError,
     ValidationInfo,
@@ -17,6 +19,7 @@ from pydantic import (
 
 from iternlu.core.errors import DataError
 
+Item = TypeVar("Item")
 Name = Annotated[str, StringConstraints(strip_whitespace=True)]
 
 
@@ -25,9 +28,9 @@ UnknownKey = Callable[[str], object]
 
 
 class Record(BaseModel):
-    """Keys may be in any letter case, and a name may be a number."""
+    """Keys may be in any letter case, so fields are in lower case. A name may be a number."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -41,6 +44,9 @@ class Record(BaseModel):
                 info.context(key)
         return plain
 
+
+# A list that may be null or left out.
+Listed = Annotated[list[Item], BeforeValidator(lambda value: value or []), Field(default=[])]
 
 RecordType = TypeVar("RecordType", bound=Record)
 
@@ -72,13 +78,17 @@ def to_record(
 
 
 def load_record(
-    kind: type[RecordType], text: str, on_unknown: UnknownKey | None = None
+    kind: type[RecordType], item: Any, on_unknown: UnknownKey | None = None
 ) -> RecordType:
+    """From JSON text, or from a value that was parsed already."""
+    return to_record(kind, parse_document(item) if isinstance(item, str) else item, on_unknown)
+
+
+def parse_document(text: str) -> Any:
     try:
-        value = jiter.from_json(text.encode(), catch_duplicate_keys=True)
+        return jiter.from_json(text.encode(), catch_duplicate_keys=True)
     except ValueError:
-        value = _parse_leniently(text)
-    return to_record(kind, value, on_unknown)
+        return _parse_leniently(text)
 
 
 def _parse_leniently(text: str) -> Any:

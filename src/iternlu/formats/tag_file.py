@@ -7,7 +7,8 @@ from pathlib import Path
 
 from iternlu.core.data import Example, Origin
 from iternlu.core.errors import DataError
-from iternlu.formats.reading import DataFile, Reading
+from iternlu.formats.reading import Reading
+from iternlu.formats.sources import DataFile
 from iternlu.formats.token_tags import TAG, marks_ends, tagged_example
 
 _TAGS_LOOKED_AT = 20
@@ -17,9 +18,9 @@ def read_tag_file(
     path: Path, encoding: str | None, references: Sequence[Example]
 ) -> list[Example] | None:
     """None unless this is a file of tags, or a folder with a seq.out and no seq.in."""
-    file, labels = DataFile(path, encoding), None
+    file, labels = DataFile.alone(path, encoding), None
     if path.is_dir():
-        beside = DataFile(path / "seq.out", encoding)
+        beside = DataFile.alone(path / "seq.out", encoding)
         if not (found := beside.sibling("seq.out")) or beside.sibling("seq.in"):
             return None
         file, labels = found, beside.sibling("label")
@@ -53,7 +54,7 @@ def _check_count(places: list[Origin], file: DataFile, references: Sequence[Exam
 
 
 def _holds_tags(file: DataFile) -> bool:
-    if file.path.suffix.lower() in (".jsonl", ".json") or not file.path.is_file():
+    if file.path.suffix.lower() in (".jsonl", ".json", ".zip", ".xlsx") or not file.path.is_file():
         return False
     first = [match[0] for match in islice(re.finditer(r"\S+", file.text), _TAGS_LOOKED_AT)]
     return bool(first) and all(map(TAG.fullmatch, first))

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from iternlu.core.data import INTENT_JOINER, Example, Origin, Slot
 from iternlu.core.errors import DataError
 from iternlu.text.tags import chunks
+from iternlu.text.words import token_spans
 
 TAG = re.compile(r"(?i)O|[BIESLU]-\S+")
 
@@ -36,6 +38,17 @@ def tagged_example(
         slots.append(Slot(starts[first], starts[stop] - 1, kind, stray=stray))
     intents = _split_label(label) if label else None
     return Example(" ".join(tokens), slots=slots, intents=intents, tokens=tokens, origin=origin)
+
+
+def respaced(example: Example, text: str) -> Example:
+    """The example with the text that its tokens came from, if they do spell that."""
+    tokens = example.tokens or ()
+    if "".join(tokens) != "".join(text.split()):
+        return example
+    pairs = list(zip(token_spans(example.text, tokens), token_spans(text, tokens), strict=True))
+    starts, ends = ({old[side]: new[side] for old, new in pairs} for side in (0, 1))
+    slots = [replace(s, start=starts[s.start], end=ends[s.end]) for s in example.slots]
+    return replace(example, text=text, slots=tuple(slots))
 
 
 def _parse_tag(tag: str) -> tuple[str, str] | None:

@@ -1,11 +1,10 @@
-"""Data sets and predictions in the native format, and files that are written whole."""
+"""Files that are written whole, and never over what is being read."""
 
 import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from iternlu.core.data import Dataset, Example, NamedList, Slot
 from iternlu.core.errors import DataError
 from iternlu.core.files import replacing
 from iternlu.core.prediction import Prediction
@@ -45,44 +44,6 @@ def resources_beside(path: Path) -> Path:
     return path.with_name(f"{path.stem}.resources.json")
 
 
-def write_dataset(path: Path, data: Dataset) -> None:
-    write_file(path, (json_line(_example(example)) for example in data.examples))
-    resources = {
-        "synonyms": [_given(value=s.value, texts=s.texts, label=s.label) for s in data.synonyms],
-        "lookups": _by_name(data.lookups),
-        "patterns": _by_name(data.patterns),
-    }
-    if any(resources.values()) or resources_beside(path).exists():
-        write_file(resources_beside(path), [json_line(resources)])
-
-
 def _is_same(path: Path, other: Path) -> bool:
     both_exist = path.exists() and other.exists()
     return path.samefile(other) if both_exist else path.resolve() == other.resolve()
-
-
-def _example(example: Example) -> dict[str, Any]:
-    record: dict[str, Any] = {"text": example.text}
-    if example.intents is not None:
-        record["intent"] = example.intent
-    several = example.intents if len(example.intents or ()) > 1 else None
-    slots = [_slot(slot) for slot in example.slots]
-    others = {"tokens": example.tokens, "split": example.split, "language": example.language}
-    return record | _given(intents=several, slots=slots, **others)
-
-
-def _slot(s: Slot) -> dict[str, Any]:
-    return _given(
-        start=s.start, end=s.end, label=s.label, value=s.value, role=s.role, group=s.group
-    )
-
-
-def _by_name(lists: Iterable[NamedList]) -> dict[str, list[str]]:
-    merged: dict[str, list[str]] = {}
-    for named in lists:
-        merged.setdefault(named.name, []).extend(named.items)
-    return merged
-
-
-def _given(**fields: Any) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value is not None}

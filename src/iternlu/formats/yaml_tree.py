@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import yaml
 
 from iternlu.core.data import Origin
-from iternlu.formats.reading import DataFile, Fault
+from iternlu.formats.sources import DataFile, Fault
 
 MAX_DEPTH = 50
 # Aliases may repeat this many characters in all.

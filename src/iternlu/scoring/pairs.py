@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
 from iternlu.core.data import Example, Slot, SlotKind
 from iternlu.core.errors import DataError
+from iternlu.text.words import token_spans, visible_places
 
 # Offsets are in the reference's text, without padding, so that a file's spacing never counts.
 Span = tuple[int, int, SlotKind]
@@ -92,13 +92,6 @@ def overlap_groups(spans: Iterable[Span]) -> Iterator[list[Span]]:
         yield group
 
 
-def token_spans(text: str, tokens: Iterable[str]) -> list[tuple[int, int]]:
-    """Where each token lies in the text that they spell."""
-    places = _visible(text)
-    edges = accumulate((len("".join(token.split())) for token in tokens), initial=0)
-    return [(places[a], places[b - 1] + 1) for a, b in pairwise(edges) if a < b]
-
-
 def _pair(reference: Example, prediction: Example, wanted: Spans) -> Pair:
     found = spans_of(prediction)
     if prediction.text != reference.text:
@@ -108,8 +101,8 @@ def _pair(reference: Example, prediction: Example, wanted: Spans) -> Pair:
                 f"{reference.text[:60]!r} ({reference.place}); give one prediction for each "
                 "example, in the same order"
             )
-        characters = [(place, place + 1) for place in _visible(reference.text)]
-        found = _moved(found, _visible(prediction.text), characters)
+        characters = [(place, place + 1) for place in visible_places(reference.text)]
+        found = _moved(found, visible_places(prediction.text), characters)
     if found.keys() == wanted.keys():
         # Most predictions are right. Sharing the reference's spans saves memory and comparisons.
         is_plain = not any(map(_IS_STRAY, (*found.values(), *wanted.values())))
@@ -128,7 +121,3 @@ def _moved(spans: Spans, starts: list[int], pieces: list[tuple[int, int]]) -> Sp
         if covered := pieces[bisect_left(starts, start) : bisect_left(starts, end)]:
             moved[covered[0][0], covered[-1][1], kind] = slot
     return moved
-
-
-def _visible(text: str) -> list[int]:
-    return [place for place, character in enumerate(text) if not character.isspace()]

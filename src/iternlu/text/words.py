@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
@@ -34,6 +35,8 @@ _RULES = {
         rf"[^{_INVISIBLE}] (?: \p{{Cf}}*+ [^{_INVISIBLE}] )*+", regex.V1 | regex.X
     ),
 }
+_UNSPACED_LETTER = regex.compile(_UNSPACED)
+_SILENT = regex.compile(r"[\s\p{P}]+")
 _PUNCTUATION = regex.compile(r"\p{P}*")
 
 
@@ -57,6 +60,11 @@ def folded_words(text: str) -> list[str]:
     return [normalise(word).casefold() for word in _RULES["fine"].findall(text)]
 
 
+def sentence_key(text: str) -> str:
+    """The same for texts that differ only in letter case, spacing or punctuation."""
+    return _SILENT.sub("", normalise(text).casefold()) or text
+
+
 def check_lengths(examples: Iterable[Example]) -> None:
     """Refuse an overlong example before any work is done, and say where it is."""
     for example in examples:
@@ -73,3 +81,19 @@ def bare_punctuation(words: list[Word]) -> str | None:
     """The words as one string, if there is nothing but punctuation in them."""
     joined = "".join([word.form for word in words])
     return joined if _PUNCTUATION.fullmatch(joined) else None
+
+
+def token_spans(text: str, tokens: Iterable[str]) -> list[tuple[int, int]]:
+    """Where each token lies in the text that they spell."""
+    places = visible_places(text)
+    edges = accumulate((len("".join(token.split())) for token in tokens), initial=0)
+    return [(places[a], places[b - 1] + 1) for a, b in pairwise(edges) if a < b]
+
+
+def visible_places(text: str) -> list[int]:
+    return [place for place, character in enumerate(text) if not character.isspace()]
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it is mostly in a script that is written without spaces."""
+    return 2 * len(_UNSPACED_LETTER.findall(text)) > len(text)

@@ -31,10 +31,11 @@ def warn_of_unused(data: Dataset, uses_lookups: bool) -> None:
         ("lookup", () if uses_lookups else data.lookups),
         ("pattern", data.patterns),
     ):
-        for named in lists:
+        if names := list(dict.fromkeys(named.name for named in lists)):
+            more = f" and {len(names) - 1:,} more" if names[1:] else ""
             log.warning(
-                f"{named.origin or 'the data'}: {kind} {named.name!r} does not affect the model; "
-                "put some of its values in labelled examples"
+                f"{lists[0].origin or 'the data'}: {kind} {names[0]!r}{more} will not affect the "
+                "model; put some of the values in labelled examples"
             )
 
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from iternlu.core.data import Dataset
-from iternlu.core.folds import assign_folds
 from iternlu.core.prediction import Prediction
 from iternlu.core.progress import ProgressListener
 from iternlu.core.settings import Settings
+from iternlu.text.folds import assign_folds
 from iternlu.training import corpus
 from iternlu.training.pipeline import make_job
 

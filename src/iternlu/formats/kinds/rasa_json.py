@@ -1,16 +1,12 @@
 """Rasa's JSON training data."""
 
-import re
-
 from iternlu.core.data import Example, NamedList, Origin, Slot, Synonym
-from iternlu.core.errors import DataError
-from iternlu.formats.reading import DataFile, Reading
+from iternlu.formats.kinds.rasa_markdown import read_lookup_file
+from iternlu.formats.reading import Reading
 from iternlu.formats.records import Name, Record, load_record
+from iternlu.formats.sources import DataFile
 
 NAME = "Rasa JSON"
-
-_KEY = re.compile(r'(?i)[{,]\s*+"rasa_nlu_data"\s*:')
-_LOOKED_AT = 100_000
 
 
 class _Entity(Record):
@@ -57,12 +53,12 @@ class _Document(Record):
 
 
 def recognises(file: DataFile) -> bool:
-    return bool(re.match(r"\s*+\{", file.text) and _KEY.search(file.text, endpos=_LOOKED_AT))
+    return "rasa_nlu_data" in file.keys
 
 
 def read(file: DataFile, into: Reading) -> None:
     unknown: list[str] = []
-    data, origin = load_record(_Document, file.text, unknown.append).rasa_nlu_data, file.at()
+    data, origin = load_record(_Document, file.json, unknown.append).rasa_nlu_data, file.at()
     for number, found in enumerate(
         data.common_examples + data.intent_examples + data.entity_examples, 1
     ):
@@ -74,11 +70,22 @@ def read(file: DataFile, into: Reading) -> None:
     into.patterns += [NamedList(p.name, (p.pattern,), origin) for p in data.regex_features]
     for lookup in data.lookup_tables:
         if isinstance(lookup.elements, str):
-            raise DataError(f"lookup {lookup.name!r} names a file; list its values as elements")
-        into.lookups.append(NamedList(lookup.name, lookup.elements, origin))
+            read_lookup_file(lookup.name, lookup.elements, file, origin, into)
+        else:
+            into.lookups.append(NamedList(lookup.name, lookup.elements, origin))
 
 
 def _example(found: _Example, origin: Origin) -> Example:
-    slots = [Slot(e.start, e.end, e.entity, e.value, e.role, e.group) for e in found.entities or ()]
+    slots = [
+        Slot(
+            e.start,
+            e.end,
+            e.entity,
+            None if e.value == found.text[e.start : e.end] else e.value,
+            e.role,
+            e.group,
+        )
+        for e in found.entities or ()
+    ]
     intents = [found.intent] if found.intent else None
     return Example(found.text, slots=slots, intents=intents, origin=origin)

@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
-from iternlu.core.data import Origin
+from iternlu.core.data import Dataset, Origin
 from iternlu.core.errors import DataError
-from iternlu.formats.reading import DataFile, Reading
+from iternlu.formats.reading import Reading
+from iternlu.formats.sources import DataFile
+from iternlu.formats.targets import Target, intent_name, tokens_and_tags
 from iternlu.formats.token_tags import marks_ends, tagged_example
 
 NAME = "a seq.in/seq.out/label folder"
+TURN = -1
 
 _Lines = list[tuple[Origin, str]]
 
@@ -60,3 +63,13 @@ def _aligned(columns: list[_Lines], paths: list[Path]) -> list[_Lines]:
     raise DataError(
         f"the numbers of lines with text differ ({', '.join(counts)}); give each sentence one"
     )
+
+
+def dump(data: Dataset) -> dict[str, str]:
+    rows = [(tagged, intent_name(e)) for e in data.examples if (tagged := tokens_and_tags(e))]
+    words, tags = ("".join(" ".join(t[n] for t in row) + "\n" for row, _ in rows) for n in (0, 1))
+    labels = "".join(f"{intent or 'unlabelled'}\n" for _, intent in rows)
+    return {"seq.in": words, "seq.out": tags, "label": labels * any(intent for _, intent in rows)}
+
+
+TARGET = Target("seq", (), dump)

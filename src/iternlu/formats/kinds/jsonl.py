@@ -1,28 +1,22 @@
 """The native format: JSON Lines, with NAME.resources.json beside NAME.jsonl."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from iternlu.core.data import INTENT_JOINER, Example, NamedList, Origin, Slot, Synonym
+from iternlu.core.data import INTENT_JOINER, Dataset, Example, NamedList, Origin, Synonym
 from iternlu.core.errors import DataError
-from iternlu.formats.reading import DataFile, Reading
+from iternlu.formats.reading import Reading
 from iternlu.formats.records import Name, Record, load_record
+from iternlu.formats.sources import DataFile
+from iternlu.formats.spans import SlotRecord, as_confidence, given, slot_records
+from iternlu.formats.targets import Target
+from iternlu.formats.writing import json_line
 
 NAME = "JSON Lines"
-
-
-class _Slot(Record):
-    start: int
-    end: int
-    label: Name
-    text: str | None = None
-    value: str | None = None
-    role: Name | None = None
-    group: Name | None = None
-    confidence: Any = None
+TURN = 2
 
 
 class _Ranked(Record):
@@ -39,7 +33,7 @@ class _Line(Record):
     text: str
     intent: Name | None = None
     intents: list[Name] | None = None
-    slots: list[_Slot] | None = None
+    slots: list[SlotRecord] | None = None
     tokens: list[str] | None = None
     split: Name | None = None
     language: str | None = None
@@ -62,11 +56,7 @@ class _Resources(Record):
 def recognises(file: DataFile) -> bool:
     if file.path.suffix.lower() in (".jsonl", ".ndjson"):
         return True
-    first_line = file.text.lstrip().partition("\n")[0]
-    keys: list[str] = []
-    with suppress(DataError):
-        load_record(Record, first_line, keys.append)
-    return "text" in keys
+    return "text" in file.item_keys and not isinstance(file.json, list)
 
 
 def read(file: DataFile, into: Reading) -> None:
@@ -90,33 +80,17 @@ def read(file: DataFile, into: Reading) -> None:
 
 
 def _example(line: _Line, origin: Origin) -> Example:
-    slots = []
-    for slot in line.slots or ():
-        covered = line.text[slot.start : slot.end]
-        if slot.text not in (None, covered):
-            raise DataError(
-                f"slot {slot.label!r} says {slot.text!r}, but {slot.start}-{slot.end} covers "
-                f"{covered!r}; count code points from 0, with the end exclusive"
-            )
-        value = None if slot.value == covered else slot.value
-        sure = _confidence(slot.confidence)
-        slots.append(Slot(slot.start, slot.end, slot.label, value, slot.role, slot.group, sure))
     return Example(
         line.text,
-        slots=slots,
+        slots=[slot.to_slot(line.text) for slot in line.slots or ()],
         tokens=line.tokens,
         split=line.split,
         language=line.language,
         guess=line.ranking[0].intent if line.ranking else None,
-        confidence=_confidence(line.confidence),
+        confidence=as_confidence(line.confidence),
         origin=origin,
         **_intent_keys(line),
     )
-
-
-def _confidence(value: Any) -> float | None:
-    """Other tools' scores, such as logits, say nothing that we can use."""
-    return float(value) if isinstance(value, (int, float)) and 0 <= value <= 1 else None
 
 
 def _intent_keys(line: _Line) -> dict[str, Any]:
@@ -135,3 +109,35 @@ def _add_resources(resources: _Resources, origin: Origin, into: Reading) -> None
     into.synonyms += [Synonym(s.value, s.texts, s.label, origin) for s in resources.synonyms or ()]
     into.lookups += [NamedList(*named, origin) for named in (resources.lookups or {}).items()]
     into.patterns += [NamedList(*named, origin) for named in (resources.patterns or {}).items()]
+
+
+def dump(data: Dataset) -> dict[str, str]:
+    resources = {
+        "synonyms": [given(value=s.value, texts=s.texts, label=s.label) for s in data.synonyms],
+        "lookups": _by_name(data.lookups),
+        "patterns": _by_name(data.patterns),
+    }
+    return {
+        "": b"".join(json_line(_record(example)) for example in data.examples).decode(),
+        ".resources.json": json_line(resources).decode() if any(resources.values()) else "",
+    }
+
+
+def _record(example: Example) -> dict[str, Any]:
+    record: dict[str, Any] = {"text": example.text}
+    if example.intents is not None:
+        record["intent"] = example.intent
+    several = example.intents if len(example.intents or ()) > 1 else None
+    slots = slot_records(example.slots)
+    others = {"tokens": example.tokens, "split": example.split, "language": example.language}
+    return record | given(intents=several, slots=slots, **others)
+
+
+def _by_name(lists: Iterable[NamedList]) -> dict[str, list[str]]:
+    merged: dict[str, list[str]] = {}
+    for named in lists:
+        merged.setdefault(named.name, []).extend(named.items)
+    return merged
+
+
+TARGET = Target("jsonl", (".jsonl", ".ndjson"), dump, holds_splits=True)

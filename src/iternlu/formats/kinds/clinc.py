@@ -1,12 +1,11 @@
 """CLINC150's JSON: for each split, a list of texts with their intents."""
 
-import re
-
 from pydantic import Field
 
 from iternlu.core.data import Example
-from iternlu.formats.reading import DataFile, Reading
+from iternlu.formats.reading import Reading
 from iternlu.formats.records import Name, Record, load_record
+from iternlu.formats.sources import DataFile
 
 NAME = "CLINC150 JSON"
 
@@ -25,12 +24,17 @@ class _Splits(Record):
 
 
 def recognises(file: DataFile) -> bool:
-    return bool(re.match(r'(?i)\s*\{\s*"(oos_)?(train|val|test)"\s*:\s*\[\s*[\[\]]', file.text))
+    parts = [
+        part
+        for key, part in (file.json if file.keys else {}).items()
+        if key.lower() in _Splits.model_fields
+    ]
+    return any(isinstance(part, list) and part and isinstance(part[0], list) for part in parts)
 
 
 def read(file: DataFile, into: Reading) -> None:
     unknown: list[str] = []
-    splits = load_record(_Splits, file.text, unknown.append)
+    splits = load_record(_Splits, file.json, unknown.append)
     for key in unknown:
         into.warn(file.at(), f"the key {key!r} is not a split, so it is ignored")
     for key in _Splits.model_fields:

@@ -1,27 +1,24 @@
 """Folds for cross-validation."""
 
 import logging
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
-import regex
-
 from iternlu.core.data import Example
 from iternlu.core.errors import DataError
+from iternlu.text.words import sentence_key
 
 log = logging.getLogger(__name__)
 
 _NAMES_SHOWN = 10
-_SILENT = regex.compile(r"[\s\p{P}]+")
 
 
 def assign_folds(examples: Sequence[Example], count: int, seed: int) -> list[int]:
     """Each example's fold. Every intent is spread evenly, and duplicates stay together."""
     groups: defaultdict[str, list[int]] = defaultdict(list)
     for number, example in enumerate(examples):
-        groups[_key(example.text)].append(number)
+        groups[sentence_key(example.text)].append(number)
     if not 2 <= count <= len(groups):
         raise DataError(
             f"cannot make {count:,} folds of {len(groups):,} distinct sentences; "
@@ -42,11 +39,6 @@ def assign_folds(examples: Sequence[Example], count: int, seed: int) -> list[int
             folds[number] = turn % count
     _warn_of_lone_intents(examples, folds)
     return folds
-
-
-def _key(text: str) -> str:
-    """Letter case, spacing and punctuation do not make a new sentence."""
-    return _SILENT.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
 
 
 def _warn_of_lone_intents(examples: Sequence[Example], folds: list[int]) -> None:

@@ -1,13 +1,16 @@
 """Rasa's YAML training data: the intents, synonyms, lookups and regexes under `nlu`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from iternlu.core.data import Example, NamedList, Origin, Synonym
+from iternlu.core.data import Dataset, Example, NamedList, Origin, Synonym
 from iternlu.core.errors import DataError
-from iternlu.formats.markup import parse_markup
-from iternlu.formats.reading import DataFile, Fault, Reading
+from iternlu.formats.markup import parse_markup, to_markup
+from iternlu.formats.reading import Reading
+from iternlu.formats.sources import DataFile, Fault
+from iternlu.formats.spans import dump_exact, load_exact
+from iternlu.formats.targets import Target, intent_name
 from iternlu.formats.yaml_tree import Node, parse_yaml
 
 NAME = "Rasa YAML"
@@ -17,8 +20,17 @@ _NLU_KEY = re.compile(r"""(?im)^["']?nlu["']? *:(?!\s*url:)""")
 _KINDS = ("intent", "synonym", "lookup", "regex")
 
 
+# In an example's metadata: its text and slots, where markup cannot give them.
+_EXACT_KEY = "iternlu"
+
+
+class _Exact(str):
+    pass
+
+
 def recognises(file: DataFile) -> bool:
-    return bool(_NLU_KEY.search(file.text))
+    is_list = "lookup" in file.path.parent.name and file.path.suffix == ".txt"
+    return not is_list and not file.item_keys and bool(_NLU_KEY.search(file.text))
 
 
 def read(file: DataFile, into: Reading) -> None:
@@ -42,19 +54,28 @@ def _read_block(block: Node, into: Reading) -> None:
     if unknown := sorted(entries.keys() - {kind, "examples", "metadata"}):
         raise DataError(f"the key {unknown[0]!r} is unknown; a block has examples and metadata")
     items = list(_items(entries["examples"], into)) if "examples" in entries else []
+    add_block(kind, name, items, block.origin, into)
+
+
+def add_block(
+    kind: str, name: str, items: list[tuple[Origin, str]], place: Origin, into: Reading
+) -> None:
     texts = tuple(text for _, text in items)
     if not items:
-        into.warn(block.origin, f"{kind} {name!r} has no examples")
+        into.warn(place, f"{kind} {name!r} has no examples")
     elif kind == "synonym":
-        into.synonyms.append(Synonym(name, texts, origin=block.origin))
+        into.synonyms.append(Synonym(name, texts, origin=place))
     elif kind == "intent":
         for origin, marked in items:
             with into.at(origin):
-                text, slots = parse_markup(marked, partial(into.warn, origin))
+                warn = partial(into.warn, origin)
+                text, slots = (
+                    load_exact(marked) if isinstance(marked, _Exact) else parse_markup(marked, warn)
+                )
                 into.examples.append(Example(text, name, slots, origin=origin))
     else:
         lists = into.lookups if kind == "lookup" else into.patterns
-        lists.append(NamedList(name, texts, block.origin))
+        lists.append(NamedList(name, texts, place))
 
 
 def _items(examples: Node, into: Reading) -> Iterator[tuple[Origin, str]]:
@@ -74,7 +95,9 @@ def _items(examples: Node, into: Reading) -> Iterator[tuple[Origin, str]]:
                 into.warn(
                     node.origin, f"YAML takes #, ! and & as syntax, leaving {node.text!r}; quote it"
                 )
-            yield node.origin, node.text.strip()
+            notes = entries.get("metadata")
+            exact = notes.entries().get(_EXACT_KEY) if notes and notes.is_map else None
+            yield node.origin, _Exact(exact.text) if exact and exact.text else node.text.strip()
 
 
 def _lines(block: Node, into: Reading) -> Iterator[tuple[Origin, str]]:
@@ -86,3 +109,39 @@ def _lines(block: Node, into: Reading) -> Iterator[tuple[Origin, str]]:
             yield origin, line[1:].strip()
         elif line and not line.startswith("#"):
             into.warn(origin, f"{line[:40]!r} is skipped, as Rasa skips it; begin it with `- `")
+
+
+def dump(data: Dataset) -> dict[str, str]:
+    by_intent: dict[str, list[Example]] = {}
+    for example in data.examples:
+        by_intent.setdefault(intent_name(example) or "unlabelled", []).append(example)
+    lines = ['version: "3.1"', "nlu:"]
+    for name, examples in by_intent.items():
+        marked = list(map(to_markup, examples))
+        lines += _dump_block("intent", name, list(filter(None, marked)))
+        if awkward := [e for e, found in zip(examples, marked, strict=True) if not found]:
+            lines += [f"- intent: {_quoted(name)}", "  examples:"]
+        for example in awkward:
+            lines += [f"  - text: {_quoted(example.text)}", "    metadata:"]
+            lines.append(f"      {_EXACT_KEY}: {_quoted(dump_exact(example))}")
+    for synonym in data.synonyms:
+        lines += _dump_block("synonym", synonym.value, synonym.texts)
+    for kind, lists in (("lookup", data.lookups), ("regex", data.patterns)):
+        lines += [line for named in lists for line in _dump_block(kind, named.name, named.items)]
+    return {"": "\n".join(lines) + "\n"}
+
+
+def _dump_block(kind: str, name: str, texts: Sequence[str]) -> list[str]:
+    items = [f"    - {text}" for text in texts if text.isprintable()]
+    return [f"- {kind}: {_quoted(name)}", "  examples: |", *items] if items else []
+
+
+def _quoted(text: str) -> str:
+    """Plain only where no YAML reader could take it for a number, a truth value or syntax."""
+    if re.fullmatch(r"(?i)(?!(y|n|yes|no|on|off|true|false|null)$)[a-z][\w/+.-]*", text):
+        return text
+    escaped = (c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08x}" for c in text)
+    return f'"{"".join(escaped)}"'.replace("\\U00000022", '\\"')
+
+
+TARGET = Target("rasa", (".yml", ".yaml"), dump)

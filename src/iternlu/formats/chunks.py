@@ -1,0 +1,34 @@
+"""Sentences that come as a list of chunks, some of them slots."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from iternlu.core.data import Slot
+
+
+class Chunk(NamedTuple):
+    text: str
+    label: str | None = None
+    # For a slot with no text: the type whose values can fill it.
+    type: str | None = None
+
+
+def join_chunks(chunks: Iterable[Chunk]) -> tuple[str, list[Slot]]:
+    """A slot leaves out the spaces at its chunk's edges."""
+    texts, slots, done = [], [], 0
+    for text, label, _ in chunks:
+        if label and (value := text.strip()):
+            start = done + text.index(value)
+            slots.append(Slot(start, start + len(value), label))
+        texts.append(text)
+        done += len(text)
+    return "".join(texts), slots
+
+
+def from_utf16(text: str, offset: int) -> int:
+    """An offset in UTF-16 units, as C# and JavaScript count, in code points."""
+    if text.isascii() or offset < 0:
+        return offset
+    units = text.encode("utf-16-le", "surrogatepass")
+    beyond = max(0, offset - len(units) // 2)
+    return len(units[: 2 * offset].decode("utf-16-le", "surrogatepass")) + beyond

@@ -1,0 +1,66 @@
+"""doccano's exports, and others with a text and its labels, such as Label Studio's JSON-MIN."""
+
+from typing import Any
+
+from iternlu.core.data import Example, Slot
+from iternlu.core.errors import DataError
+from iternlu.core.toml_files import listed
+from iternlu.formats.reading import Reading
+from iternlu.formats.records import Listed, Name, Record, load_record, to_record
+from iternlu.formats.sources import DataFile
+
+NAME = "doccano"
+TURN = 1
+
+_LABEL_KEYS = {"label", "labels", "cats", "entities"}
+_OTHER_FORMATS_KEYS = {"slots", "ranking", "annotations", "completions"}
+
+
+class _Span(Record):
+    start: int | None = None
+    end: int | None = None
+    start_offset: int = -1
+    end_offset: int = -1
+    label: Name = ""
+    entity: Name = ""
+    labels: Listed[Name]
+
+
+class _Item(Record):
+    text: str | None = None
+    data: str | None = None
+    intent: Name | None = None
+    label: Any = None
+    labels: Any = None
+    cats: Any = None
+    entities: Any = None
+
+
+def recognises(file: DataFile) -> bool:
+    keys = file.item_keys
+    has_labels = keys & _LABEL_KEYS or ("intent" in keys and isinstance(file.json, list))
+    return bool(keys & {"text", "data"} and has_labels and not keys & _OTHER_FORMATS_KEYS)
+
+
+def read(file: DataFile, into: Reading) -> None:
+    for origin, line in file.items():
+        with into.at(origin):
+            item = load_record(_Item, line)
+            if (text := item.data if item.text is None else item.text) is None:
+                raise DataError("the key text is missing; add it")
+            fields = (item.intent, item.label, item.labels, item.cats, item.entities)
+            labels = [
+                label for field in fields if field not in (None, "") for label in listed(field)
+            ]
+            slots = [_slot(label) for label in labels if isinstance(label, list | dict)]
+            names = sorted({str(label).strip() for label in labels if isinstance(label, str | int)})
+            into.examples.append(Example(text, slots=slots, intents=names or None, origin=origin))
+
+
+def _slot(label: Any) -> Slot:
+    if isinstance(label, list):
+        label = dict(zip(("start", "end", "label"), label, strict=False))
+    span = to_record(_Span, label)
+    start = span.start_offset if span.start is None else span.start
+    end = span.end_offset if span.end is None else span.end
+    return Slot(start, end, span.label or span.entity or "".join(span.labels[:1]))

@@ -1,0 +1,81 @@
+"""Excel workbooks. Every sheet with a known header is read."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+
+from iternlu.core.data import standard_split
+from iternlu.core.errors import DataError
+from iternlu.formats.reading import Reading
+from iternlu.formats.sources import DataFile, check_expansion
+from iternlu.formats.tables import Row, find_layout, guess_layout, read_rows
+
+NAME = "xlsx"
+TURN = -1  # The others would try to read it as text.
+
+MAX_CELLS = 50_000_000
+
+_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*[^/]>')
+
+
+def recognises(file: DataFile) -> bool:
+    return file.path.suffix.lower() == ".xlsx" and not file.path.name.startswith("~$")
+
+
+def read(file: DataFile, into: Reading) -> None:
+    sheets = {name: rows for name, rows in _sheets(file).items() if rows}
+    for name, rows in sheets.items():
+        before = len(into.examples)
+        layout = find_layout([row for _, row in rows], into.options.get("columns"))
+        if layout or len(sheets) == 1:
+            read_rows(rows, layout or guess_layout(rows, into), into)
+        else:
+            into.warn(
+                file.at(item=f"sheet {name}"), "it is skipped, as no header names a text column"
+            )
+        if split := standard_split(name.strip()):
+            into.examples[before:] = [
+                replace(e, split=e.split or split) for e in into.examples[before:]
+            ]
+
+
+def _sheets(file: DataFile) -> dict[str, list[Row]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    content = io.BytesIO(file.content())
+    try:
+        with zipfile.ZipFile(content) as opened:
+            check_expansion(opened)
+            _check_extent(opened)
+        content.seek(0)
+        book = CalamineWorkbook.from_filelike(content)
+        return {
+            name: [
+                (file.at(number, f"sheet {name}"), list(map(_text, row)))
+                for number, row in enumerate(book.get_sheet_by_name(name).to_python(False), 1)
+                if any(cell != "" for cell in row)
+            ]
+            for name in book.sheet_names
+        }
+    except (zipfile.BadZipFile, CalamineError) as error:
+        raise DataError(
+            f"not a workbook that can be read ({error}); save it again as xlsx"
+        ) from None
+
+
+def _check_extent(opened: zipfile.ZipFile) -> None:
+    """A sheet is held as a full grid, so one far cell could take all the memory."""
+    for name in opened.namelist():
+        cells = _CELL.findall(opened.read(name)) if "worksheets/" in name else []
+        letters = max((column for column, _ in cells), key=lambda c: (len(c), c), default=b"")
+        width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+        if width * max((int(row) for _, row in cells), default=0) > MAX_CELLS:
+            raise DataError(
+                f"a sheet spans over {MAX_CELLS:,} cells; clear those far from the table"
+            )
+
+
+def _text(cell: object) -> str:
+    """A spreadsheet keeps the intent 404 as a number."""
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
