@@ -93,6 +93,15 @@ def test_splits_get_their_own_files_where_the_target_has_none(tmp_path):
         }
 
 
+def test_a_lone_split_is_a_loss_and_a_stray_companion_is_kept(write, tmp_path):
+    data = [Example("hi", "a", split="test")]
+    assert iternlu.convert(data, tmp_path / "a.yml") == ["the split, which is test"]
+    stray = write("a.resources.json", "{}")
+    with pytest.raises(DataError, match="would be read with the output"):
+        iternlu.convert(data, tmp_path / "a.jsonl")
+    assert stray.exists()
+
+
 def test_formulas_and_yaml_words_stay_text_for_other_readers(tmp_path):
     data = [Example("=1+1", "no"), Example("order #12", "010")]
     iternlu.convert(data, tmp_path / "a.csv")

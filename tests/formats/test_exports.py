@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -171,6 +172,45 @@ def test_what_is_ambiguous_or_broken_is_refused_with_its_place(write, name, cont
         iternlu.read(write(name, content))
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "first"),
+    [
+        ("a.conll", "1 fly O\n2 Oslo B-city\n\n1 to O\n3 Rome B-city", marked("fly [Oslo](city)")),
+        ("a.conll", "New York\tB-city\nnow\tO", marked("[New York](city) now")),
+        ("a.tsv", 'text\tintent\n"hi\ta\nis 5"\tb', marked('"hi', "a")),
+        ("a.csv", "text,intent\n[Oslo](city) [note: x],a", marked("[Oslo](city) [note: x]", "a")),
+        ("a.csv", "who is it,question\nhi you,a\nwhy so,question", marked("who is it", "question")),
+        ("a.csv", "text,labels,dataset\nhi,a,web\nho,a,crm", marked("hi", "a")),
+        (
+            "a.jsonl",
+            '{"text": "a", "intent": "x", "entities": [], "split": "test"}',
+            marked("a", "x", split="test"),
+        ),
+        (
+            "a.json",
+            '[{"text": "😀 Oslo !", '
+            '"label": [{"start": 3, "end": 7, "text": "Oslo", "labels": ["c"]}]}]',
+            marked("😀 [Oslo](c) !"),
+        ),
+    ],
+)
+def test_what_only_looks_like_something_else_is_read_as_it_is(write, name, content, first):
+    assert replace(iternlu.read(write(name, content)).examples[0], tokens=None) == first
+
+
+def test_columns_and_lists_that_are_not_read_are_named(write, tmp_path, caplog):
+    write("bot/nlu.csv", "Phrase,Goal\nto [Oslo](city),book")
+    write("bot/cities.csv", "New York,US\nLos Angeles,US\nOslo,NO")
+    assert len(iternlu.read(tmp_path / "bot").examples) == 1
+    assert "Goal is not read" in caplog.text
+    assert "cities.csv: no header" in caplog.text
+
+
+def test_files_that_are_named_together_keep_their_splits(write):
+    paths = [write(f"{split}.csv", f"text,intent\n{split},a") for split in ("train", "test")]
+    assert [example.split for example in iternlu.read(paths).examples] == ["train", "test"]
+
+
 def test_an_emoji_written_in_halves_leaves_the_accents_right(write):
     content = "text,intent\né \ud83c\udf55,a".encode("utf-8", "surrogatepass")
     assert read_back(write("a.csv", content)) == [("é 🍕", "a", [])]
@@ -214,7 +254,7 @@ def test_languages_and_splits_are_never_mixed_unasked(write, tmp_path):
     assert iternlu.score(tmp_path / "parts", [marked("test", "book")]).intent_accuracy == 100
 
 
-def test_of_a_rasa_project_only_its_data_is_read(write, tmp_path):
+def test_a_rasa_projects_tests_and_stories_are_left_out(write, tmp_path):
     write("bot/config.yml", "language: en")
     write(
         "bot/data/nlu.md",

@@ -3,7 +3,6 @@
 import logging
 import os
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -26,7 +25,6 @@ def check(data: Data, *, test: Data | None = None, **reading: Unpack[ReadOptions
     from iternlu.checking.findings import Finding, find_all
     from iternlu.formats.benchmarks import names_benchmark
     from iternlu.formats.finder import gather
-    from iternlu.formats.folders import split_in_name
 
     findings: list[Finding] = []
     whole = Dataset(())
@@ -44,8 +42,9 @@ def check(data: Data, *, test: Data | None = None, **reading: Unpack[ReadOptions
                 part = gathered.dataset()
             else:
                 part = read_part(given if isinstance(given, Dataset) else items, reading, None)
-            named = {str(Path(p)): split_in_name(Path(p)) for p in places if places[1:]}
-            whole += _in_splits(part, split, named)
+            if split:
+                part = replace(part, examples=tuple(replace(e, split=split) for e in part.examples))
+            whole += part
         findings += find_all(whole.examples)
     return Checkup(sorted(findings, key=lambda found: found.severity), describe(whole))
 
@@ -76,21 +75,3 @@ def warn_of_errors(data: Dataset) -> None:
         log.warning(str(finding))
     if more := len(errors[_SHOWN_BEFORE_TRAINING:]):
         log.warning(f"there are {more:,} more such findings; `iternlu check` lists them all")
-
-
-def _in_splits(data: Dataset, split: str | None, by_path: dict[str, str | None]) -> Dataset:
-    """Paths that are named together, as `train.yml test.yml`, get their names' splits."""
-    if not split and not any(by_path.values()):
-        return data
-
-    @cache
-    def named(file: str) -> str | None:
-        return next(
-            filter(None, map(by_path.get, map(str, (Path(file), *Path(file).parents)))), None
-        )
-
-    examples = (
-        replace(e, split=split or e.split or (named(e.origin.file) if e.origin else None))
-        for e in data.examples
-    )
-    return replace(data, examples=tuple(examples))

@@ -34,7 +34,7 @@ def find_all(examples: Sequence[Example]) -> Iterator[Finding]:
 
 
 def same_sentences(examples: Sequence[Example]) -> Iterator[Finding]:
-    for group in _grouped(examples, lambda e: (e.language, sentence_key(e.text))):
+    for group in _grouped(examples, lambda example: sentence_key(example.text)):
         if len(group) > 1:
             yield from _compare_twins(group)
 

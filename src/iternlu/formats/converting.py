@@ -61,7 +61,14 @@ def convert(data: Dataset, path: Path, target: Target) -> tuple[list[Path], list
     files = {file: text for place in parts for file, text in _placed(place, target, dumped[place])}
     check_outputs(files, data.files)
     back = sum((_read_back(texts, target) for texts in dumped.values()), Dataset(()))
-    return _write(files), list(_losses(data, back))
+    losses = list(_losses(data, back))
+    if (
+        len(parts) == 1
+        and not target.holds_splits
+        and (held_out := splits.keys() - {None, "train"})
+    ):
+        losses.append(f"the split, which is {held_out.pop()}")
+    return _write(files), losses
 
 
 def write_dataset(path: Path, data: Dataset) -> None:
@@ -75,6 +82,11 @@ def _placed(path: Path, target: Target, texts: dict[str, str]) -> Iterator[tuple
 
 
 def _write(files: dict[Path, str]) -> list[Path]:
+    is_again = any(path.exists() for path, text in files.items() if text)
+    if stray := next(
+        (p for p, text in files.items() if not (text or is_again) and p.exists()), None
+    ):
+        raise DataError(f"{stray} would be read with the output; move it, or choose another name")
     for path, text in files.items():
         if text:
             write_file(path, [text.encode(errors="backslashreplace")])

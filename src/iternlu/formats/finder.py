@@ -4,7 +4,6 @@ import logging
 import re
 import zipfile
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from iternlu.core.data import Dataset, Example, NamedList, Origin
 from iternlu.core.errors import DataError
 from iternlu.core.memory import without_collection
 from iternlu.core.splits import for_scoring
-from iternlu.formats.folders import files_in_folder, files_in_zip
+from iternlu.formats.folders import files_in_folder, files_in_zip, splits_of_named
 from iternlu.formats.kinds import all_formats
 from iternlu.formats.languages import keep_one_language, lookups_in
 from iternlu.formats.options import ReadOptions
@@ -42,8 +41,8 @@ def gather(paths: Sequence[Path], options: ReadOptions, split: str | None = None
     """All that can be read, with the faults and warnings about the rest."""
     reading, everywhere = Reading(options), Origin(", ".join(map(str, paths)))
     with without_collection():
-        for path in dict.fromkeys(paths):
-            with reading.at(Origin(str(path))):
+        for path, named in splits_of_named(list(dict.fromkeys(paths))).items():
+            with reading.at(Origin(str(path))), reading.in_split(named):
                 _read_path(path, reading)
         for name, place in (options.get("lookups") or {}).items():
             with reading.at(Origin(str(place))):
@@ -107,8 +106,7 @@ def _read_many(source: Source, found: dict[Path, str | None], reading: Reading) 
     for path, split in found.items():
         if not source.has(path) or path in reading.files or path.suffix.lower() == ".zip":
             continue
-        before, earlier = len(reading.examples), len(reading.templates)
-        with reading.at(Origin(str(path))):
+        with reading.at(Origin(str(path))), reading.in_split(split):
             try:
                 _read_file(DataFile(path, source), reading)
             except NotData as error:
@@ -116,12 +114,6 @@ def _read_many(source: Source, found: dict[Path, str | None], reading: Reading) 
                     raise
                 reading.files.add(path)
                 reading.warn(Origin(str(source.root)), f"skipped {error}")
-        if split:
-            new = reading.examples[before:]
-            reading.examples[before:] = [replace(e, split=e.split or split) for e in new]
-            reading.templates[earlier:] = [
-                t._replace(split=split) for t in reading.templates[earlier:]
-            ]
     skipped = [path for path in found if path not in reading.files]
     if names := [str(path.relative_to(source.root)) for path in skipped]:
         shown = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")

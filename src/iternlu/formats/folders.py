@@ -3,13 +3,17 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from iternlu.core.data import standard_split
 from iternlu.core.errors import DataError
 from iternlu.core.model_mark import holds_output
 
+_RASA_EXTRAS = (
+    *("actions", "domain", "models", "results", "tests", "train_test_split"),
+    *("config.yml", "credentials.yml", "domain.yml", "endpoints.yml"),
+)
 # A folder may well hold code, documents and pictures too.
 _DATA_NAME = re.compile(
     r"(?i)label|(?!\.|readme).*\."
@@ -31,21 +35,17 @@ def files_in_zip(root: Path, members: Iterable[Path]) -> dict[Path, str | None]:
     )
 
 
-def split_in_name(path: Path) -> str | None:
-    return _parts(path)[0]
+def splits_of_named(paths: Sequence[Path]) -> dict[Path, str | None]:
+    """Paths that are named together, as `train.csv test.csv`, are splits as in a folder."""
+    found = _with_splits(Path(), [Path(path.name) for path in paths]) if paths[1:] else {}
+    return {path: found.get(Path(path.name)) for path in paths}
 
 
 def _without_rasa_extras(paths: list[Path]) -> list[Path]:
-    """Of a Rasa project, only `data` holds examples: the rest is its domain, tests and results."""
-    with_config = {path.parent for path in paths if path.name == "config.yml"}
-    with_data = {above.parent for path in paths for above in path.parents if above.name == "data"}
-    projects = with_config & with_data
-
-    def is_extra(path: Path) -> bool:
-        project = next((above for above in path.parents if above in projects), None)
-        return project is not None and project / "data" not in path.parents
-
-    return [path for path in paths if not is_extra(path)] if projects else paths
+    """A Rasa project's tests and results hold labelled sentences that are not to be trained on."""
+    projects = {path.parent for path in paths if path.name == "config.yml"}
+    extras = {project / name for project in projects for name in _RASA_EXTRAS}
+    return [path for path in paths if extras.isdisjoint((path, *path.parents))] if extras else paths
 
 
 def _with_splits(folder: Path, paths: list[Path]) -> dict[Path, str | None]:

@@ -16,6 +16,8 @@ def keep_one_language(reading: Reading) -> None:
     named = Counter(_plain(example.language) for example in reading.examples)
     named.update(_plain(template.language) for template in reading.templates)
     del named[""]
+    if asked not in (None, "all") and not named and (reading.examples or reading.templates):
+        log.warning(f"the data names no language, so all of it is taken as {asked}")
     if asked == "all" or not named or (len(named) == 1 and not asked):
         return
     listing = ", ".join(f"{language} {count:,}" for language, count in named.items())

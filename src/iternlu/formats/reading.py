@@ -1,8 +1,9 @@
 """What every format writes into."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from iternlu.core.data import Dataset, Example, NamedList, Origin, Synonym
@@ -57,6 +58,19 @@ class Reading:
     def at(self, origin: Origin) -> _Place:
         """Note a data error in the block as a fault at this place, and carry on after it."""
         return _Place(self.faults, origin)
+
+    @contextmanager
+    def in_split(self, split: str | None) -> Iterator[None]:
+        """What is read in the block gets this split, unless it has one."""
+        examples, templates = slice(len(self.examples), None), slice(len(self.templates), None)
+        yield
+        if split:
+            self.examples[examples] = [
+                replace(e, split=e.split or split) for e in self.examples[examples]
+            ]
+            self.templates[templates] = [
+                t._replace(split=t.split or split) for t in self.templates[templates]
+            ]
 
     def add_type(self, name: str, values: Iterable[Sequence[str]], origin: Origin) -> None:
         """A type of slot. Each of its values is followed by its synonyms."""

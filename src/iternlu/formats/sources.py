@@ -43,8 +43,8 @@ class NotData(Fault):
 class Source:
     """The folder that a user named, or the one around a file."""
 
-    def __init__(self, root: Path, encoding: str | None = None) -> None:
-        self.root, self.encoding = root, encoding
+    def __init__(self, root: Path, encoding: str | None = None, is_one_file: bool = False) -> None:
+        self.root, self.encoding, self.is_one_file = root, encoding, is_one_file
 
     def has(self, path: Path) -> bool:
         return path.is_file()
@@ -91,7 +91,7 @@ class DataFile:
 
     @classmethod
     def alone(cls, path: Path, encoding: str | None = None) -> "DataFile":
-        return cls(path, Source(path.parent, encoding))
+        return cls(path, Source(path.parent, encoding, is_one_file=True))
 
     def at(self, line: int | None = None, item: str | None = None) -> Origin:
         return Origin(str(self.path), line, item)

@@ -39,7 +39,8 @@ def read(file: DataFile, into: Reading) -> None:
                 sentences.append((origin, notes, rows))
     # The whole file decides these, since the sentence "1" would pass for a numbered one.
     in_place = [(str(n), row) for *_, rows in sentences for n, row in enumerate(rows, 1)]
-    numbered = all(row[2:] and row[0] == number for number, row in in_place)
+    in_order = sum(len(row) > 2 and row[0] == number for number, row in in_place)
+    numbered = 2 * in_order > len(in_place)
     ends = marks_ends(row[-1] for _, row in in_place)
     letters = [row[numbered] for _, row in in_place]
     by_letter = all(len(letter) == 1 for letter in letters) and is_unspaced("".join(letters))
@@ -47,6 +48,8 @@ def read(file: DataFile, into: Reading) -> None:
     language, split = _language_and_split(file)
     for (origin, notes, rows), intent in zip(sentences, intents, strict=True):
         with into.at(origin):
+            if numbered and not all(row[2:] and row[0][0].isdigit() for row in rows):
+                raise DataError("a word of this sentence has no number, as the others do; add it")
             words, tags = [row[numbered] for row in rows], [row[-1] for row in rows]
             if " " in words and not by_letter:
                 raise DataError("a line of this sentence has a tag and no word; add the word")
@@ -95,6 +98,8 @@ def _notes_and_rows(sentence: list[_Line]) -> tuple[dict[str, str], list[list[st
     notes, rows = {}, []
     for origin, line in sentence:
         row, comment = line.split(), _COMMENT.fullmatch(line)
+        if "\t" in line and " " not in line.rpartition("\t")[2]:  # A word may then have spaces.
+            row = [cell.strip() for cell in line.split("\t") if cell.strip()]
         if row[1:] and TAG.fullmatch(row[-1]) and not (comment and comment["key"]):
             rows.append(row)
         elif re.fullmatch(r"O|[BIES]-\S+", line):

@@ -8,19 +8,12 @@ from typing import Any
 
 from iternlu.core.data import Dataset
 from iternlu.core.errors import DataError
+from iternlu.formats.columns import ROWS_ABOVE_HEADER, Layout, Row, find_layout, guess_layout
 from iternlu.formats.markup import to_markup
 from iternlu.formats.reading import Reading
 from iternlu.formats.sources import DataFile, Fault
 from iternlu.formats.spans import dump_exact
-from iternlu.formats.tables import (
-    FORMULA,
-    ROWS_ABOVE_HEADER,
-    Layout,
-    Row,
-    find_layout,
-    guess_layout,
-    read_rows,
-)
+from iternlu.formats.tables import FORMULA, read_rows
 from iternlu.formats.targets import Target, intent_name
 
 NAME = "CSV or TSV"
@@ -57,7 +50,7 @@ def read(file: DataFile, into: Reading) -> None:
             f"no row near the top has the columns {', '.join(map(str, asked.values()))}; check them"
         )
     if filled := [row for row in rows if any(row[1])]:
-        read_rows(rows if layout else filled, layout or guess_layout(filled, into), into)
+        read_rows(rows if layout else filled, layout or guess_layout(filled, file, into), into)
 
 
 def _first_rows(file: DataFile, separator: str) -> list[list[str]]:
@@ -71,7 +64,10 @@ def _layout(file: DataFile, separator: str, asked: Any) -> Layout | None:
 
 def _rows(file: DataFile, separator: str) -> list[Row]:
     try:
-        return _parse(file, delimiter=separator, strict=True, skipinitialspace=True)
+        rows = _parse(file, delimiter=separator, strict=True, skipinitialspace=True)
+        # A cell with a tab and a line break in it is rows that a stray quote ran together.
+        if separator != "\t" or not any("\t" in c and "\n" in c for _, row in rows for c in row):
+            return rows
     except Fault:
         if separator != "\t":
             raise

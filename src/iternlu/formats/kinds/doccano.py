@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from iternlu.core.data import Example, Slot
+from iternlu.core.data import Example, Origin, Slot
 from iternlu.core.errors import DataError
 from iternlu.core.toml_files import listed
+from iternlu.formats.chunks import located
 from iternlu.formats.reading import Reading
 from iternlu.formats.records import Listed, Name, Record, load_record, to_record
 from iternlu.formats.sources import DataFile
@@ -13,6 +14,8 @@ NAME = "doccano"
 TURN = 1
 
 _LABEL_KEYS = {"label", "labels", "cats", "entities"}
+_BOOKKEEPING = {"id", "comments", "meta", "annotator", "annotation_id", "lead_time"}
+_BOOKKEEPING |= {"created_at", "updated_at", "annotation_approver"}
 _OTHER_FORMATS_KEYS = {"slots", "ranking", "annotations", "completions"}
 
 
@@ -24,6 +27,10 @@ class _Span(Record):
     label: Name = ""
     entity: Name = ""
     labels: Listed[Name]
+    text: str | None = None
+    value: str | None = None
+    role: Name | None = None
+    group: Name | None = None
 
 
 class _Item(Record):
@@ -34,6 +41,9 @@ class _Item(Record):
     labels: Any = None
     cats: Any = None
     entities: Any = None
+    slots: Any = None
+    split: Name | None = None
+    language: str | None = None
 
 
 def recognises(file: DataFile) -> bool:
@@ -43,24 +53,34 @@ def recognises(file: DataFile) -> bool:
 
 
 def read(file: DataFile, into: Reading) -> None:
+    unknown: list[str] = []
     for origin, line in file.items():
         with into.at(origin):
-            item = load_record(_Item, line)
-            if (text := item.data if item.text is None else item.text) is None:
-                raise DataError("the key text is missing; add it")
-            fields = (item.intent, item.label, item.labels, item.cats, item.entities)
-            labels = [
-                label for field in fields if field not in (None, "") for label in listed(field)
-            ]
-            slots = [_slot(label) for label in labels if isinstance(label, list | dict)]
-            names = sorted({str(label).strip() for label in labels if isinstance(label, str | int)})
-            into.examples.append(Example(text, slots=slots, intents=names or None, origin=origin))
+            into.examples.append(_example(load_record(_Item, line, unknown.append), origin))
+    for key in dict.fromkeys(key for key in unknown if key not in _BOOKKEEPING):
+        into.warn(file.at(), f"the key {key!r} is ignored; if it holds intents, call it `intent`")
 
 
-def _slot(label: Any) -> Slot:
+def _example(item: _Item, origin: Origin) -> Example:
+    if (text := item.data if item.text is None else item.text) is None:
+        raise DataError("the key text is missing; add it")
+    fields = (item.label, item.labels, item.cats, item.entities, item.slots)
+    labels = [label for field in fields if field not in (None, "") for label in listed(field)]
+    slots = [_slot(text, label) for label in labels if isinstance(label, list | dict)]
+    names = sorted({str(label).strip() for label in labels if isinstance(label, str | int)})
+    intents = [item.intent] if item.intent else names or None
+    if item.intent is None and "intent" in item.model_fields_set:
+        intents = names  # Null is out of scope.
+    return Example(
+        text, slots=slots, intents=intents, split=item.split, language=item.language, origin=origin
+    )
+
+
+def _slot(text: str, label: Any) -> Slot:
     if isinstance(label, list):
         label = dict(zip(("start", "end", "label"), label, strict=False))
     span = to_record(_Span, label)
     start = span.start_offset if span.start is None else span.start
     end = span.end_offset if span.end is None else span.end
-    return Slot(start, end, span.label or span.entity or "".join(span.labels[:1]))
+    name = span.label or span.entity or "".join(span.labels[:1])
+    return Slot(*located(text, start, end, span.text), name, span.value, span.role, span.group)

@@ -4,7 +4,7 @@ from typing import Any
 
 from iternlu.core.data import Example, Origin, Slot
 from iternlu.core.errors import DataError
-from iternlu.formats.chunks import from_utf16
+from iternlu.formats.chunks import located
 from iternlu.formats.reading import Reading
 from iternlu.formats.records import Listed, Name, Record, load_record
 from iternlu.formats.sources import DataFile
@@ -13,11 +13,12 @@ NAME = "Label Studio"
 
 
 class _Value(Record):
-    start: int | None = None
-    end: int | None = None
+    start: int = -1
+    end: int = -1
     text: Any = None
     labels: Listed[Name]
     choices: Listed[Name]
+    taxonomy: Listed[list[str]]
 
 
 class _Result(Record):
@@ -71,21 +72,10 @@ def _example(task: _Task, annotation: _Annotation, origin: Origin) -> Example:
     if (text := next((texts[name] for name in names if name in texts), None)) is None:
         raise DataError(f"cannot tell which of {list(task.data)} is the text; call it `text`")
     values = [result.value for result in annotation.result if result.value]
-    slots = [Slot(*_span(text, value), label) for value in values for label in value.labels]
-    intents = sorted({name for value in values if value.start is None for name in value.choices})
-    return Example(text, slots=slots, intents=intents or None, origin=origin)
-
-
-def _span(text: str, value: _Value) -> tuple[int, int]:
-    """Releases differ in whether they count code points or UTF-16 units, and the text tells."""
-    if value.start is None or value.end is None:
-        raise DataError("a label has no start or end; label spans of text")
-    for start, end in (
-        (value.start, value.end),
-        (from_utf16(text, value.start), from_utf16(text, value.end)),
-    ):
-        if not isinstance(value.text, str) or text[start:end].strip() == value.text.strip():
-            return start, end
-    raise DataError(
-        f"{value.text!r} is not at {value.start}-{value.end} of the text; label it again"
+    slots = [
+        Slot(*located(text, v.start, v.end, v.text), label) for v in values for label in v.labels
+    ]
+    intents = sorted(
+        {n for v in values if v.start < 0 for n in (*v.choices, *map("/".join, v.taxonomy))}
     )
+    return Example(text, slots=slots, intents=intents or None, origin=origin)

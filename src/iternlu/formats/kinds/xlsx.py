@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from iternlu.core.data import standard_split
 from iternlu.core.errors import DataError
+from iternlu.formats.columns import Row, find_layout, guess_layout
 from iternlu.formats.reading import Reading
 from iternlu.formats.sources import DataFile, check_expansion
-from iternlu.formats.tables import Row, find_layout, guess_layout, read_rows
+from iternlu.formats.tables import read_rows
 
 NAME = "xlsx"
 TURN = -1  # The others would try to read it as text.
@@ -29,7 +30,7 @@ def read(file: DataFile, into: Reading) -> None:
         before = len(into.examples)
         layout = find_layout([row for _, row in rows], into.options.get("columns"))
         if layout or len(sheets) == 1:
-            read_rows(rows, layout or guess_layout(rows, into), into)
+            read_rows(rows, layout or guess_layout(rows, file, into), into)
         else:
             into.warn(
                 file.at(item=f"sheet {name}"), "it is skipped, as no header names a text column"
