@@ -1,5 +1,6 @@
 """The command line: a module for each command, and all printing and exiting."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -66,3 +67,5 @@ def main() -> None:
     except (IterNLUError, OSError) as error:
         show_error(str(error))
         sys.exit(1)
+    finally:
+        gc.freeze()  # On its way out, Python would search all that was read for cycles.

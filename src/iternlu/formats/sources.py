@@ -108,7 +108,9 @@ class DataFile:
     @cached_property
     def text(self) -> str:
         """The content, with every kind of line end as a line feed."""
-        content = _SPLIT_EMOJI.sub(_join_halves, self.content())
+        content = self.content()
+        if b"\xed" in content:
+            content = _SPLIT_EMOJI.sub(_join_halves, content)
         try:
             text = content.decode(self.source.encoding or self._encoding(content))
         except (UnicodeError, LookupError) as error:
@@ -143,6 +145,8 @@ class DataFile:
     @cached_property
     def json(self) -> Any:
         """The JSON object or list that the file is, or else None."""
+        if re.match(r"\s*+\{.*\}[ \t]*+\n\s*+\{", self.text):
+            return None  # JSON Lines, told without copying the whole text.
         try:
             return parse_document(self.text) if re.match(r"\s*[{\[]", self.text) else None
         except DataError:

@@ -14,7 +14,9 @@ _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 
 
 def recognises(file: DataFile) -> bool:
-    return "##" in file.text and not file.json and bool(_HEADING.search(file.text))
+    return (
+        not (file.json or file.item_keys) and "##" in file.text and bool(_HEADING.search(file.text))
+    )
 
 
 def read(file: DataFile, into: Reading) -> None:
