@@ -20,3 +20,10 @@ def test_a_conflict_is_reported(caplog):
     found = table("[CA](place:California)", "[ca](place:Canada)")
     assert canonical_value(found, "place", "CA") == "California"
     assert "'Canada' is not used" in caplog.text
+
+
+def test_many_clashes_in_one_place_make_one_warning(caplog):
+    build_synonym_table(Dataset((), tuple(Synonym(code, ("London",)) for code in "ABCD")))
+    assert caplog.messages == [
+        "synonyms: 'London' already stands for 'A', so 'B' is not used, and 2 more like it"
+    ]

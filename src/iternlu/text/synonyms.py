@@ -25,10 +25,14 @@ def canonical_value(table: SynonymTable, label: str, text: str) -> str:
 def build_synonym_table(data: Dataset) -> SynonymTable:
     """Label → text → value, from declared synonyms and the values in annotations."""
     table: SynonymTable = {}
+    clashes: dict[object, dict[str, None]] = {}
     for label, text, value, place in _declarations(data):
         kept = table.setdefault(label, {}).setdefault(_key(text), value)
         if kept != value:
-            log.warning(f"{place}: {text!r} already stands for {kept!r}, so {value!r} is not used")
+            clash = f"{text!r} already stands for {kept!r}, so {value!r} is not used"
+            clashes.setdefault(place, {})[clash] = None
+    for place, (first, *others) in clashes.items():
+        log.warning(f"{place}: {first}" + f", and {len(others):,} more like it" * bool(others))
     for values in table.values():
         for value in list(values.values()):
             values.setdefault(_key(value), value)
