@@ -1,6 +1,6 @@
 from support import marked
 
-from iternlu import Dataset
+from iternlu import Dataset, Synonym
 from iternlu.text.synonyms import build_synonym_table, canonical_value
 
 
