@@ -15,7 +15,6 @@ from iternlu.nn.blocks.word_encoder import WordEncoder
 from iternlu.nn.systems import load_system
 from iternlu.nn.systems.stack_propagation import vote
 from iternlu.runtime.backend import Probabilities
-from iternlu.runtime.decoding import Decoder
 from iternlu.training.batches import collate
 
 
@@ -159,7 +158,7 @@ def test_agif_predicts_a_set_whose_order_is_not_scored(chances, at_least_one, ch
     examples = [marked("x", "a#b"), marked("x", intents=["b", "c"])]
     job = make_job("agif", iternlu.read(examples), at_least_one=at_least_one)
     found = Probabilities(np.array(chances), np.ones((1, 1)))
-    prediction = Decoder(job.manifest)("x", job.split("x"), found)
+    prediction = job.predict([marked("x")], lambda sentences: [found])[0]
     assert prediction.intents == chosen
     assert iternlu.score([marked("x", "a#c")], [prediction]).intent_accuracy == 100 * (
         len(chosen) == 2

@@ -32,7 +32,7 @@ def _same_span(error: Error) -> bool:
 
 def _same_base_type(error: Error) -> bool:
     wanted, found = (
-        {kind.label.rpartition(".")[2] for *_, kind in answer.spans}
+        {kind.base_type for *_, kind in answer.spans}
         for answer in (error.unit.reference, error.found)
     )
     return wanted == found

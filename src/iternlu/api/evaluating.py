@@ -31,6 +31,7 @@ def evaluate(
     *,
     predictions: PathLike | None = None,
     report: PathLike | None = None,
+    threshold: float | None = None,
     **reading: Unpack[ReadOptions],
 ) -> DetailedScores:
     """Score a model on labelled data. It can also write its `predictions`, and an HTML `report`."""
@@ -39,7 +40,7 @@ def evaluate(
     dataset = read_part(data, reading, "test")
     check_lengths(dataset.examples)
     check_outputs(map(as_path, (predictions, report)), [*dataset.files, *model_files])
-    answers = model.parse_many(example.text for example in dataset.examples)
+    answers = model.parse_many((e.text for e in dataset.examples), threshold=threshold)
     found = _analysis(model.manifest.system, dataset.examples, answers, (), predictions, report)
     return found.study.scores[0]
 

@@ -14,6 +14,7 @@ from iternlu.core.errors import MissingExtraError, ModelError
 from iternlu.core.progress import ProgressListener
 from iternlu.core.toml_files import read_toml
 from iternlu.formats.options import PathLike, ReadOptions
+from iternlu.runtime.aids import Aids
 from iternlu.runtime.chain import TRANSITIONS_FILE, ChainBackend, load_transitions
 from iternlu.runtime.folder import damaged, read_folder
 from iternlu.runtime.model import Model
@@ -77,9 +78,9 @@ def load(folder: PathLike, *, threads: int | None = None) -> Model:
         backend = module.load_backend(manifest, files)
         if TRANSITIONS_FILE in files:
             backend = ChainBackend(backend, load_transitions(files[TRANSITIONS_FILE]))
+        return Model(manifest, backend, Aids.load(files), threads)
     except Exception as error:  # Native libraries raise their own kinds.
         raise damaged(Path(folder), " ".join(str(error).split())) from error
-    return Model(manifest, backend, threads)
 
 
 def require_train_extra() -> None:

@@ -14,6 +14,7 @@ def evaluate(
     by_label: options.ByLabel = False,
     predictions: options.Predictions = None,
     report: options.Report = None,
+    threshold: options.Threshold = None,
 ) -> None:
     """Score a model on labelled examples."""
     scores = api.evaluate(
@@ -21,6 +22,7 @@ def evaluate(
         data,
         predictions=predictions,
         report=report,
+        threshold=threshold,
         **reading,
     )
     show_scores(scores, as_json, by_label)

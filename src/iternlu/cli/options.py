@@ -33,6 +33,9 @@ Predictions = Annotated[
     Path | None, typer.Option(metavar="FILE.jsonl", help="Also write the model's answers.")
 ]
 Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write a report.")]
+Threshold = Annotated[
+    float | None, typer.Option(metavar="0..1", help="The confidence to reject below.")
+]
 ByLabel = Annotated[bool, typer.Option("--labels", help="Also show each label's scores.")]
 
 Preset = Annotated[str | None, typer.Option(metavar="NAME", help="default or paper.")]

@@ -15,6 +15,11 @@ NAMES = {
 _REJECTION = {
     "out_of_scope_recall": "Out of scope, caught",
     "in_scope_rejected": "In scope, rejected",
+    "in_scope_accuracy": "In scope, right and accepted",
+}
+_CALIBRATION = {
+    "calibration_error": "Intent calibration error",
+    "slot_calibration_error": "Slot calibration error",
 }
 
 
@@ -24,6 +29,8 @@ def show_scores(scores: DetailedScores, as_json: bool, by_label: bool) -> None:
         show_json([figures])
         return
     rejects = scores.out_of_scope_recall is not None or scores.in_scope_rejected
+    names = NAMES | _REJECTION if rejects else NAMES
+    names = names | {key: name for key, name in _CALIBRATION.items() if figures[key] is not None}
     rows = [
         (
             name,
@@ -31,7 +38,7 @@ def show_scores(scores: DetailedScores, as_json: bool, by_label: bool) -> None:
             " to ".join(f"{end:.2f}" for end in scores.intervals.get(key, ())),
             f"{scores.detectable[key]:.2f}" if key in scores.detectable else "",
         )
-        for key, name in (NAMES | _REJECTION if rejects else NAMES).items()
+        for key, name in names.items()
     ]
     show_table((f"{scores.examples:,} examples", "%", "95% interval", "Detectable gap"), rows)
     if scores.slots:

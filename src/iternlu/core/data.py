@@ -45,6 +45,11 @@ class SlotKind(NamedTuple):
     group: str | None = None
 
     @property
+    def base_type(self) -> str:
+        """`from.city` and `to.city` hold the same values, as do a label's roles."""
+        return self.label.rpartition(".")[2]
+
+    @property
     def name(self) -> str:
         """As one dotted label, such as `to.city` for the role `to`, or `to.city (2)` in a group."""
         name = f"{self.role}.{self.label}" if self.role else self.label

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Self
 
 from iternlu.core.data import INTENT_JOINER, Example, SlotKind
@@ -11,7 +12,7 @@ Choice = Literal["none", "one", "any", "at-least-one"]
 CHOSEN_ABOVE = 0.5
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Labels:
     """A network's outputs, in order.
 
@@ -48,6 +49,17 @@ class Labels:
     def intent_names(self) -> list[str | None]:
         """Each class as `Example.intent` gives it."""
         return [INTENT_JOINER.join(names) or None for names in self.intents]
+
+    def classes_of(self, example: Example) -> list[int]:
+        """The intent classes that are right for it: none if it is unlabelled or has a new name."""
+        if example.intents is None:
+            return []
+        names = sorted(example.intent_set) if self.chooses_several else [example.intent]
+        return [self._class_ids[name] for name in names if name in self._class_ids]
+
+    @cached_property
+    def _class_ids(self) -> dict[str | None, int]:
+        return {name: index for index, name in enumerate(self.intent_names)}
 
     @property
     def tags(self) -> list[tuple[str, SlotKind] | None]:

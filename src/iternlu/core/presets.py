@@ -7,7 +7,7 @@ from iternlu.core.errors import SettingsError
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {},
     "default": {
-        "encoder": "sentence-transformers/all-MiniLM-L6-v2",
+        "encoder": "auto",
         "precision": "auto",
         "freeze_embeddings": True,
         "words": "fine",
@@ -20,14 +20,23 @@ PRESETS: dict[str, dict[str, Any]] = {
         "schedule": "linear",
         "warm_up": 0.1,
         "rare_boost": 0.3,
+        "declared": True,
         "value_swap": 0.5,
+        "value_splice": 0.5,
+        "similar_values": 0.6,
+        "similar_words": 0.05,
+        "join_intents": 0.25,
         "word_dropout": "auto",
         "tag_smoothing": 0.1,
         "decoding": "viterbi",
+        "unseen_slot_odds": 0.1,
+        "calibrate": True,
         "iterations": 1,
         "hidden_size": 128,
         "intent_shortcut": True,
         "slot_shortcut": True,
+        "label_names": True,
+        "several_intents": "auto",
     },
 }
 

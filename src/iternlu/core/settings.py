@@ -28,7 +28,9 @@ class Settings(BaseModel):
     words: WordRule = "spaces"
     classes: bool = False
     epochs: Count | Auto = "auto"
+    declared: bool = False
     value_swap: Share = 0.0
+    value_splice: Share = 0.0
     decoding: Decoding = "greedy"
 
     @classmethod

@@ -35,6 +35,10 @@ class Batch(NamedTuple):
         weights = self.piece_mask[..., None].to(pieces.dtype)
         return (pieces * weights).sum(1) / weights.sum(1)
 
+    def maximum(self, words: Tensor) -> Tensor:
+        """[sentences, words, width] → [sentences, width]."""
+        return words.masked_fill(~self.word_mask[..., None], -torch.inf).amax(1)
+
 
 class Targets(NamedTuple):
     intents: Tensor  # [sentences], or [sentences, classes] of 0 and 1 where several are chosen

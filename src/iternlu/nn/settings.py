@@ -1,12 +1,13 @@
 """The settings that every neural system takes."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import NonNegativeFloat, NonNegativeInt, model_validator
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, model_validator
 
-from iternlu.core.settings import Auto, Count, Rate, Settings, Share, Width
+from iternlu.core.settings import Auto, Chance, Count, Rate, Settings, Share, Width
 
 WORD_ENCODER = "words"
+AUTO_ENCODER = "auto"
 BERT_BASE = "google-bert/bert-base-uncased"
 
 Precision = Literal["auto", "float32"]
@@ -44,9 +45,15 @@ class NeuralSettings(Settings):
 
     rare_boost: Share = 0.0
     word_dropout: Share | Auto = 0.0
+    similar_values: Share = 0.0
+    similar_words: Share = 0.0
+    join_intents: Share = 0.0
     tag_smoothing: Share = 0.0
     tag_loss: Reduction = "mean"
 
+    unseen_slot_odds: Annotated[float, Field(gt=0, le=1)] = 1.0
+    calibrate: bool = False
+    threshold: Chance | Auto = "auto"
     int8: bool = True
 
     @model_validator(mode="after")

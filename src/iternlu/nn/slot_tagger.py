@@ -1,5 +1,6 @@
 """What Béchet and Raymond's three networks have in common."""
 
+from collections.abc import Sequence
 from typing import Annotated, TypeVar
 
 import torch
@@ -7,6 +8,7 @@ from pydantic import Field, NonNegativeFloat
 from torch import Tensor
 from torch.nn.functional import pad
 
+from iternlu.core.data import Example
 from iternlu.core.labels import Choice
 from iternlu.core.settings import Auto, Count, Rate, Share, Width
 from iternlu.nn.batch import Batch
@@ -46,7 +48,7 @@ class SlotTagger(System[SettingsType]):
     needs_slots = True
 
     @classmethod
-    def intent_choice(cls, settings: SettingsType) -> Choice:
+    def intent_choice(cls, settings: SettingsType, examples: Sequence[Example]) -> Choice:
         return "none"
 
     def tag(self, words: Tensor, mask: Tensor) -> Tensor:

@@ -1,6 +1,6 @@
 """What a neural system gives the training loop and the exporter."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from iternlu.core.data import Example
 from iternlu.core.labels import Choice, Labels
 from iternlu.nn.batch import IGNORED, Batch, Targets
 from iternlu.nn.blocks.crf import CRF
@@ -41,7 +42,7 @@ class System(nn.Module, Generic[SettingsType]):
     needs_slots: ClassVar[bool] = False
 
     @classmethod
-    def intent_choice(cls, settings: SettingsType) -> Choice:
+    def intent_choice(cls, settings: SettingsType, examples: Sequence[Example]) -> Choice:
         return "one"
 
     def __init__(self, settings: SettingsType, encoder: Encoder, labels: Labels) -> None:
@@ -55,10 +56,16 @@ class System(nn.Module, Generic[SettingsType]):
     def forward(self, batch: Batch) -> Logits:
         raise NotImplementedError
 
-    def probabilities(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        intents, tags = (logits.float() for logits in self(batch))
-        several = self.labels.chooses_several
-        return intents.sigmoid() if several else intents.softmax(-1), tags.softmax(-1)
+    def hear_names(self, vector_of: Callable[[list[str]], Tensor]) -> None:
+        """Before training, a system may start from what its labels' names mean."""
+
+    def probabilities(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """Those of the intents and the tags, and the mean of the encoder's vectors."""
+        encoded: list[Tensor] = []
+        with self.encoder.register_forward_hook(lambda _, __, pieces: encoded.append(pieces)):
+            intents, tags = (logits.float() for logits in self(batch))
+        intents = intents.sigmoid() if self.labels.chooses_several else intents.softmax(-1)
+        return intents, tags.softmax(-1), batch.mean(encoded[0]).float()
 
     def embed(self, batch: Batch) -> Tensor:
         """The encoder's vector for each word."""
@@ -77,12 +84,13 @@ class System(nn.Module, Generic[SettingsType]):
         return self.intent_loss(logits.intents, targets) + self.tag_loss(logits.tags, targets)
 
     def intent_loss(self, logits: Tensor, targets: Targets) -> Tensor:
-        """Cross-entropy: binary, and averaged over the classes, where several can be chosen."""
+        """Cross-entropy: binary, and reduced as the tags' is, where several can be chosen."""
         wanted = targets.intents
         if self.labels.chooses_several:
-            return binary_cross_entropy_with_logits(
-                logits.float(), wanted.relu().float(), weight=wanted != IGNORED
+            losses = binary_cross_entropy_with_logits(
+                logits.float(), wanted.relu().float(), wanted != IGNORED, reduction="none"
             )
+            return losses.sum(1).mean() if self.settings.tag_loss == "sum" else losses.mean()
         return cross_entropy(logits.float(), wanted, reduction="sum") / len(wanted)
 
     def tag_loss(self, logits: Tensor, targets: Targets) -> Tensor:

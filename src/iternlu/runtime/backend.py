@@ -1,7 +1,7 @@
 """What a model needs from the thing that does its arithmetic."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from iternlu.text.pieces import Window, Windower
 from iternlu.text.words import Word
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 
 
 class Probabilities(NamedTuple):
     intents: Floats  # [intent classes]
     tags: Floats  # [words, tags]
+    summary: Floats | None = None  # [width]: the mean of the encoder's vectors
     path: list[int] | None = None  # The best tags, from a model that chooses them together.
 
 
@@ -52,4 +53,9 @@ def _merge(windows: list[Window], results: list[Probabilities]) -> Probabilities
             results, firsts, [0, *handovers], [*handovers, ends[-1]], strict=True
         )
     ]
-    return Probabilities(np.mean([r.intents for r in results], axis=0), np.concatenate(tags))
+    summaries = [result.summary for result in results if result.summary is not None]
+    return Probabilities(
+        np.mean([result.intents for result in results], axis=0),
+        np.concatenate(tags),
+        np.mean(summaries, axis=0) if summaries else None,
+    )

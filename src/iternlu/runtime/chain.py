@@ -27,10 +27,10 @@ class ChainBackend:
 
     def __call__(self, sentences: Sequence[Sequence[Word]]) -> list[Probabilities]:
         results = []
-        for intents, tags, _ in self._backend(sentences):
-            emissions = tags.astype(np.float64) + _TINY
+        for found in self._backend(sentences):
+            emissions = found.tags.astype(np.float64) + _TINY
             path = self._best_path(np.log(emissions))
-            results.append(Probabilities(intents, self._marginals(emissions), path))
+            results.append(found._replace(tags=self._marginals(emissions), path=path))
         return results
 
     def _best_path(self, scores: NDArray[np.float64]) -> list[int]:

@@ -16,9 +16,11 @@ from iternlu.core.files import PARTIAL, replace_file
 from iternlu.core.model_mark import FORMAT, MANIFEST_FILE, holds_model
 from iternlu.runtime.manifest import Manifest
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-_STORED_NAME = re.compile(r"(network|tokenizer|transitions|tables)-[0-9a-f]{16}\.[a-z]+")
+_STORED_NAME = re.compile(
+    r"(network|tokenizer|transitions|tables|topics|lookups)-[0-9a-f]{16}\.[a-z]+"
+)
 
 
 def read_folder(folder: Path) -> tuple[Manifest, dict[str, bytes]]:

@@ -16,7 +16,7 @@ onnxruntime.disable_telemetry_events()
 NETWORK_FILE = "network.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 INPUTS = ("piece_ids", "word_pieces")
-OUTPUTS = ("intents", "tags")
+OUTPUTS = ("intents", "tags", "summary")
 
 
 class OnnxNetwork:
@@ -28,13 +28,15 @@ class OnnxNetwork:
 
     def __init__(self, graph: bytes) -> None:
         self._session = open_session(graph, onnxruntime.SessionOptions())
+        # A network of format 1 has no summary.
+        self._outputs = OUTPUTS[: len(self._session.get_outputs())]
 
     def __call__(self, windows: list[Window]) -> list[Probabilities]:
         return [self._run(window) for window in windows]
 
     def _run(self, window: Window) -> Probabilities:
         feed = {name: np.array([getattr(window, name)], np.int64) for name in INPUTS}
-        return Probabilities(*self._session.run(OUTPUTS, feed))
+        return Probabilities(*self._session.run(self._outputs, feed))
 
 
 def open_session(graph: bytes, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:

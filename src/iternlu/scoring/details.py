@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from iternlu.scoring.bootstrap import interval
 from iternlu.scoring.outcomes import Tally
 from iternlu.scoring.pairs import Pair
+from iternlu.scoring.reliability import Bin, binned, calibration_error, intent_claims, slot_claims
 from iternlu.scoring.scores import Scores, ratios, score_tally, totals
 
 OUT_OF_SCOPE = "(out of scope)"
@@ -34,6 +35,10 @@ class DetailedScores(Scores):
     # For the three main scores: the 95% interval, and the smallest gap that the data can show.
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
     detectable: dict[str, float] = field(default_factory=dict)
+    # Where predictions have confidences: the mean gap to their accuracy, and the bins behind it.
+    calibration_error: float | None = None
+    slot_calibration_error: float | None = None
+    reliability: dict[str, tuple[Bin, ...]] = field(default_factory=dict)
     # The labels with the most errors come first.
     intents: tuple[LabelScores, ...] = ()
     slots: tuple[LabelScores, ...] = ()
@@ -52,8 +57,13 @@ def detail(pairs: Sequence[Pair], outcomes: Tally) -> DetailedScores:
         kinds = sorted(outcomes)  # So that the order of the sentences changes nothing.
         parts = list(map(defined["slot_f1"], kinds))
         intervals["slot_f1"] = interval(parts, [outcomes[o] for o in kinds])
+    sure = [pair for pair in pairs if pair.prediction.confidence is not None]
+    reliability = {"intents": binned(intent_claims(sure)), "slots": binned(slot_claims(sure))}
     return DetailedScores(
         **scores,
+        calibration_error=calibration_error(reliability["intents"]),
+        slot_calibration_error=calibration_error(reliability["slots"]),
+        reliability=reliability,
         counts=counts,
         intervals=intervals,
         detectable={name: _detectable(scores[name] / 100, size) for name, size in sizes.items()},

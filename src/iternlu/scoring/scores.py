@@ -26,6 +26,7 @@ class Scores:
     sentence_accuracy: float | None = None
     out_of_scope_recall: float | None = None
     in_scope_rejected: float | None = None
+    in_scope_accuracy: float | None = None  # Right, and not rejected.
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -59,6 +60,10 @@ def ratios(outcomes: Tally) -> dict[str, Ratio]:
     if answers and any(o.in_scope for o in outcomes):
         found["intent_accuracy"] = lambda o: (o.in_scope and o.intent_right, o.in_scope)
         found["in_scope_rejected"] = lambda o: (o.in_scope and o.rejected, o.in_scope)
+        found["in_scope_accuracy"] = lambda o: (
+            o.in_scope and o.intent_right and not o.rejected,
+            o.in_scope,
+        )
     if answers and any(o.out_of_scope for o in outcomes):
         found["out_of_scope_recall"] = lambda o: (o.out_of_scope and o.rejected, o.out_of_scope)
     if any(o.wanted or o.found for o in outcomes):

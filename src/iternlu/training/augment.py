@@ -1,29 +1,52 @@
 """Variations on the examples, so that a network learns contexts and not only the words in them."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
 from iternlu.core.data import Example, Slot
 from iternlu.text.classes import Splitter
-from iternlu.text.pieces import Window
 from iternlu.text.words import MAX_CHARACTERS
+
+# A type takes spliced values if this share of its values are distinct, as titles are.
+_OPEN_SHARE = 0.7
+# With this many values, a type needs splicing half as much.
+_ENOUGH_VALUES = 100
+_LISTED_CHANCE = 0.5
+_FILLER_CHANCE = 0.2
 
 
 class ValueSwapper:
     """Replaces slots' texts with others of their base type, seen with the same intent.
 
-    A value from another intent could change what the sentence asks for.
+    A value from another intent could change what the sentence asks for. Half come from `listed`,
+    where it has the slot's label, and the share `splice` are made up from the type's words.
     """
 
-    def __init__(self, examples: Iterable[Example], chance: float, split: Splitter) -> None:
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        chance: float,
+        split: Splitter,
+        listed: Mapping[str, Sequence[str]] = {},
+        splice: float = 0,
+    ) -> None:
         self._chance = chance
         self._split = split
-        texts: defaultdict[Hashable, dict[str, None]] = defaultdict(dict)
+        self._listed = listed
+        counts: defaultdict[Hashable, Counter[str]] = defaultdict(Counter)
         for example in examples:
             for slot in example.slots:
-                texts[_pool(example, slot)][example.text[slot.start : slot.end]] = None
-        self._texts = {pool: list(distinct) for pool, distinct in texts.items()}
+                counts[_pool(example, slot)][example.text[slot.start : slot.end]] += 1
+        self._texts = {pool: list(texts) for pool, texts in counts.items()}
+        self._splice = {
+            pool: splice * _ENOUGH_VALUES / (_ENOUGH_VALUES + len(texts))
+            for pool, texts in counts.items()
+            if splice and len(texts) >= max(2, _OPEN_SHARE * texts.total())
+        }
+        self._words = {pool: " ".join(self._texts[pool]).split() for pool in self._splice}
+        self._sentences = [example.text for example in examples]
 
     def __call__(self, example: Example, random: Random) -> Example:
         if not self._chance:
@@ -33,12 +56,26 @@ class ValueSwapper:
             text += example.text[done : slot.start]
             value = example.text[slot.start : slot.end]
             if random.random() < self._chance:
-                value = random.choice(self._texts[_pool(example, slot)])
+                value = self._other_value(_pool(example, slot), slot.label, random)
             start, done = len(text), slot.end
             text += value
             slots.append(Slot(start, len(text), slot.label, role=slot.role, group=slot.group))
         swapped = Example(text + example.text[done:], slots=slots, intents=example.intents)
         return swapped if swapped.text == example.text or self._is_sound(swapped) else example
+
+    def _other_value(self, pool: Hashable, label: str, random: Random) -> str:
+        if self._listed.get(label) and random.random() < _LISTED_CHANCE:
+            return random.choice(self._listed[label])
+        value = random.choice(self._texts[pool])
+        if pool not in self._splice or random.random() >= self._splice[pool]:
+            return value
+        words, length = self._words[pool], len(value.split())
+        if len(words) > 1.5 * len(self._texts[pool]):
+            length = max(1, length + random.choice((-1, 0, 0, 1)))
+        # Long values, such as titles, hold words that also stand outside slots.
+        fillers = random.choice(self._sentences).split() if length > 2 else words
+        sources = (fillers if random.random() < _FILLER_CHANCE else words for _ in range(length))
+        return " ".join(map(random.choice, sources))
 
     def _is_sound(self, example: Example) -> bool:
         """A new value can run into its neighbour, as "five" would into "kg"."""
@@ -50,14 +87,13 @@ class ValueSwapper:
 
 
 def _pool(example: Example, slot: Slot) -> Hashable:
-    """`from.city` and `to.city` hold the same values, as do a label's roles."""
-    return example.intents, slot.label.rpartition(".")[2]
+    return example.intents, slot.kind.base_type
 
 
-def drop_words(window: Window, chance: float, blank_id: int, random: Random) -> Window:
-    """Hide the first piece of some words."""
-    piece_ids = list(window.piece_ids)
-    for position in window.word_pieces:
-        if random.random() < chance:
-            piece_ids[position] = blank_id
-    return window._replace(piece_ids=piece_ids)
+def joined(first: Example, second: Example, random: Random) -> Example:
+    """One sentence that asks for what both do."""
+    opening = first.text + random.choice((" ", ", "))
+    shift = len(opening)
+    moved = [replace(slot, start=slot.start + shift, end=slot.end + shift) for slot in second.slots]
+    intents = sorted(first.intent_set | second.intent_set)
+    return Example(opening + second.text, slots=[*first.slots, *moved], intents=intents)

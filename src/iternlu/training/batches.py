@@ -16,8 +16,11 @@ from iternlu.nn.blocks.encoder import Encoder
 from iternlu.nn.settings import NeuralSettings
 from iternlu.text.pieces import Window, Windower
 from iternlu.text.tags import tag_words
-from iternlu.training.augment import drop_words
+from iternlu.text.words import MAX_CHARACTERS
+from iternlu.training.augment import ValueSwapper, joined
+from iternlu.training.confidence import held_back
 from iternlu.training.job import Job
+from iternlu.training.rewording import Reworder, drop_words
 from iternlu.training.sampling import Sampler
 
 # Sentences are sorted by length within this many batches: little padding, yet a good mix.
@@ -30,21 +33,33 @@ class Sample(NamedTuple):
     tags: list[int]
 
 
+class _Phase(NamedTuple):
+    sampler: Sampler
+    swap_values: ValueSwapper
+
+
 class Batches:
     def __init__(
-        self, job: Job, windower: Windower, encoder: Encoder, settings: NeuralSettings
+        self,
+        job: Job,
+        windower: Windower,
+        encoder: Encoder,
+        reword: Reworder,
+        settings: NeuralSettings,
     ) -> None:
         self._job = job
-        self._sampler = Sampler(job.examples, settings.rare_boost)
+        self._reword = reword
         self._windower = windower
         self._blank_id = encoder.blank_id
         dropout = settings.word_dropout
         self._word_dropout = encoder.word_dropout if dropout == "auto" else dropout
         self._settings = settings
-        self._intent_ids = {name: index for index, name in enumerate(job.labels.intent_names)}
+        self._join_chance = settings.join_intents if job.labels.chooses_several else 0
         self._tag_ids = job.labels.tag_ids
-        # Without swaps, an example is cut up the same way in every epoch.
-        self._cut = self._windows if settings.value_swap else cache(self._windows)
+        # Without swaps or joins, an example is cut up the same way in every epoch.
+        self._cut = (
+            self._windows if settings.value_swap or self._join_chance else cache(self._windows)
+        )
 
         count = len(job.examples)
         size = _batch_size(count) if settings.batch_size == "auto" else settings.batch_size
@@ -53,6 +68,17 @@ class Batches:
         # The step at which each epoch begins, and then the one at which the last ends.
         self.starts = list(accumulate((math.ceil(count / s) for s in self._sizes), initial=0))
 
+        # Without development data, some examples wait until confidence has been measured on them.
+        waits = settings.calibrate and not job.dev and settings.select_on == "dev"
+        self.joining_epoch = self.epochs * 2 // 3 if waits else 0
+        late = held_back(job.examples, settings.seed) if self.joining_epoch else set()
+        self.early = [example for example in job.examples if example not in late]
+        self.late = [example for example in job.examples if example in late]
+        self._last = _Phase(Sampler(job.examples, settings.rare_boost, late), job.swap_values)
+        self._first = self._last
+        if late:
+            self._first = _Phase(Sampler(self.early, settings.rare_boost), job.swapper(self.early))
+
     def epochs_done(self, step: int) -> int:
         return bisect_right(self.starts, step) - 1
 
@@ -60,8 +86,9 @@ class Batches:
         random = Random(f"{self._settings.seed} {number}")
         size, steps = self._sizes[number], self.starts[number + 1] - self.starts[number]
         # Whole batches only, since one or two sentences alone would take a noisy full step.
-        drawn = self._sampler.draw(steps * size, random)
-        samples = [self._samples(example, random) for example in drawn]
+        sampler, swap_values = self._first if number < self.joining_epoch else self._last
+        drawn = [swap_values(example, random) for example in sampler.draw(steps * size, random)]
+        samples = [self._samples(example, drawn, random) for example in drawn]
         bucket = _BUCKET_BATCHES * size
         for start in range(0, len(samples), bucket):
             part = slice(start, start + bucket)
@@ -73,15 +100,25 @@ class Batches:
         random.shuffle(batches)
         return batches
 
-    def _samples(self, example: Example, random: Random) -> list[Sample]:
+    def _samples(self, example: Example, others: list[Example], random: Random) -> list[Sample]:
         """One sample, or one for each window of a long example."""
-        samples = self._cut(self._job.swap_values(example, random))
-        if not self._word_dropout:
-            return samples
-        return [
-            s._replace(window=drop_words(s.window, self._word_dropout, self._blank_id, random))
-            for s in samples
-        ]
+        samples = self._cut(example)
+        if self._join_chance and random.random() < self._join_chance:
+            samples = self._joined(example, random.choice(others), random) or samples
+        varied = []
+        for window, intent, tags in samples:
+            window = self._reword(window, tags, random)
+            window = drop_words(window, self._word_dropout, self._blank_id, random)
+            varied.append(Sample(window, intent, tags))
+        return varied
+
+    def _joined(self, first: Example, second: Example, random: Random) -> list[Sample] | None:
+        """Teaches combinations that no example has, as long as they fit in one window."""
+        fits = len(first.text) + len(second.text) + 2 <= MAX_CHARACTERS
+        if not (fits and first.intents and second.intents):
+            return None
+        samples = self._cut(joined(first, second, random))
+        return samples if len(samples) == 1 else None
 
     def _windows(self, example: Example) -> list[Sample]:
         words = self._job.split(example.text)
@@ -94,13 +131,12 @@ class Batches:
 
     def _intent(self, example: Example) -> int | list[int]:
         labels = self._job.labels
-        unlabelled = example.intents is None or not labels.intents
+        classes = labels.classes_of(example)
         if not labels.chooses_several:
-            return IGNORED if unlabelled else self._intent_ids[example.intent]
-        if unlabelled:
+            return classes[0] if classes else IGNORED
+        if example.intents is None or not labels.intents:
             return [IGNORED] * labels.intent_outputs
-        names = example.intent_set
-        return [int(name in names) for name in self._intent_ids]
+        return [int(index in classes) for index in range(labels.intent_outputs)]
 
 
 def collate(samples: Sequence[Sample], device: torch.device) -> tuple[Batch, Targets]:

@@ -26,6 +26,7 @@ class ClassicalJob(Job):
     ) -> None:
         super().__init__(name, tagger.settings, data, dev, "none")
         self.require_slots()
+        self.declare(data)
         self._tagger = tagger
         forms = sorted({word.form.casefold() for words in self.sentences for word in words})
         self.features = Features(forms, tagger.offsets())

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable
 from dataclasses import replace
 
-from iternlu.core.data import Dataset, Example, Slot
+from iternlu.core.data import Example, Slot
 from iternlu.core.errors import DataError
 from iternlu.text.classes import Splitter
 from iternlu.text.tags import covered
@@ -24,19 +24,6 @@ def learnable(examples: Iterable[Example], split: Splitter) -> list[Example]:
     if not any(example.intents or example.slots for example in kept):
         raise DataError("no training example has an intent or a slot; label some and train again")
     return kept
-
-
-def warn_of_unused(data: Dataset, uses_lookups: bool) -> None:
-    for kind, lists in (
-        ("lookup", () if uses_lookups else data.lookups),
-        ("pattern", data.patterns),
-    ):
-        if names := list(dict.fromkeys(named.name for named in lists)):
-            more = f" and {len(names) - 1:,} more" if names[1:] else ""
-            log.warning(
-                f"{lists[0].origin or 'the data'}: {kind} {names[0]!r}{more} will not affect the "
-                "model; put some of the values in labelled examples"
-            )
 
 
 def _fit_slots(example: Example, words: list[Word]) -> list[Slot]:

@@ -24,10 +24,9 @@ class _OneWindow(nn.Module):
         super().__init__()
         self.system = system
 
-    def forward(self, piece_ids: Tensor, word_pieces: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, piece_ids: Tensor, word_pieces: Tensor) -> tuple[Tensor, ...]:
         batch = Batch(piece_ids, piece_ids >= 0, word_pieces, word_pieces >= 0)
-        intents, tags = self.system.probabilities(batch)
-        return intents[0], tags[0]
+        return tuple(output[0] for output in self.system.probabilities(batch))
 
 
 def float_graph(system: System[Any]) -> bytes:

@@ -1,9 +1,12 @@
 """A system, its data and its text path, put together and ready to train."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from iternlu.core.data import Dataset, Example
 from iternlu.core.errors import DataError
@@ -12,7 +15,8 @@ from iternlu.core.prediction import Prediction
 from iternlu.core.progress import ProgressListener
 from iternlu.core.settings import Settings
 from iternlu.core.version import VERSION
-from iternlu.runtime.backend import Backend
+from iternlu.runtime.aids import Aids
+from iternlu.runtime.backend import Backend, Floats, Probabilities
 from iternlu.runtime.manifest import Manifest
 from iternlu.runtime.model import Model
 from iternlu.scoring import Scores, score_examples
@@ -21,9 +25,12 @@ from iternlu.text.synonyms import build_synonym_table
 from iternlu.text.tags import covered
 from iternlu.text.words import bare_punctuation
 from iternlu.training.augment import ValueSwapper
-from iternlu.training.corpus import learnable, warn_of_unused
+from iternlu.training.corpus import learnable
+from iternlu.training.declared import warn_of_unused, weigh_declarations
 
 log = logging.getLogger(__name__)
+
+_AT_ONCE = 512
 
 
 class Saved(NamedTuple):
@@ -43,10 +50,11 @@ class Job:
         classes = build_class_table(data, settings.words) if settings.classes else {}
         self.split = Splitter(settings.words, classes)
         self.examples = learnable(data.examples, self.split)
-        warn_of_unused(data, uses_lookups=settings.classes)
         self.dev = dev
+        self.aids = Aids()
+        self._settings = settings
+        self._listed: dict[str, list[str]] = {}
         self.sentences = [self.split(example.text) for example in self.examples]
-        self.swap_values = ValueSwapper(self.examples, settings.value_swap, self.split)
         inside = any(
             len(covered(words, slot)) > 1
             for example, words in zip(self.examples, self.sentences, strict=True)
@@ -69,6 +77,25 @@ class Job:
             data_hash=data.digest(),
         )
 
+    def declare(self, data: Dataset, common_words: Container[str] = ()) -> None:
+        """Take up the data's lookups and patterns. Classes have used the lookups already."""
+        if self._settings.classes:
+            data = replace(data, lookups=())
+        if self._settings.declared:
+            found = weigh_declarations(data, self.examples, self.split, self.labels, common_words)
+            self.amend(declared=found.declared)
+            self.aids, self._listed = self.aids._replace(lookups=found.lookups), found.values
+        else:
+            warn_of_unused(data.lookups + data.patterns, "use declared=true")
+        self.swap_values = self.swapper(self.examples)
+
+    def swapper(self, examples: Sequence[Example]) -> ValueSwapper:
+        chance, splice = self._settings.value_swap, self._settings.value_splice
+        return ValueSwapper(examples, chance, self.split, self._listed, splice)
+
+    def amend(self, **fields: Any) -> None:
+        self.manifest = self.manifest.model_copy(update=fields)
+
     def require_slots(self) -> None:
         if not self.labels.slots:
             name = self.manifest.system
@@ -89,10 +116,22 @@ class Job:
         self, examples: Sequence[Example], backend: Backend | None = None
     ) -> list[Prediction]:
         """Predictions, through the same code that will parse with the saved model."""
-        model = Model(self.manifest, backend or self.backend(), threads=1)
-        texts = sorted({example.text for example in examples}, key=lambda text: (len(text), text))
-        answers = dict(zip(texts, model.parse_many(texts), strict=True))  # Sorted, to pad less.
+        model = Model(self.manifest, backend or self.backend(), self.aids, threads=1)
+        texts = _by_length(example.text for example in examples)
+        answers = dict(zip(texts, model.parse_many(texts), strict=True))
         return [answers[example.text] for example in examples]
+
+    def read(self, texts: Sequence[str]) -> list[Probabilities]:
+        """The backend's own answers."""
+        backend, answers = self.backend(), dict[str, Probabilities]()
+        ordered = _by_length(texts)
+        for part in (ordered[i : i + _AT_ONCE] for i in range(0, len(ordered), _AT_ONCE)):
+            sentences = [self.split(text) or self.split("-") for text in part]
+            answers.update(zip(part, backend(sentences), strict=True))
+        return [answers[text] for text in texts]
+
+    def summaries(self, texts: Sequence[str]) -> Floats:
+        return np.array([found.summary for found in self.read(texts)])
 
     def score(self, examples: Sequence[Example], backend: Backend | None = None) -> Scores:
         return score_examples(examples, [p.to_example() for p in self.predict(examples, backend)])
@@ -103,3 +142,8 @@ class Job:
             f"Training {self.manifest.system} on {len(self.examples):,} examples "
             f"({len(labels.intents)} intents, {len(labels.slots)} slot types) on {hardware}"
         )
+
+
+def _by_length(texts: Iterable[str]) -> list[str]:
+    """Each text once, in the order that needs the least padding."""
+    return sorted(set(texts), key=lambda text: (len(text), text))

@@ -36,6 +36,7 @@ class Standing:
     best_epoch: int = 0
     kept_accuracy: float | None = None
     kept_epoch: int = 0
+    calibration: dict[str, float] | None = None
 
 
 class Loop:
@@ -45,12 +46,14 @@ class Loop:
         batches: Batches,
         hardware: Hardware,
         score_dev: Callable[[], Scores],
+        calibrate: Callable[[], dict[str, float]] = dict,
     ) -> None:
         hardware.place(system)
         self._system = system
         self._batches = batches
         self._hardware = hardware
         self._score_dev = score_dev
+        self._calibrate = calibrate
         self._steps = batches.starts[-1]
         self._updates = system.updates()
         self._optimisers = list(dict.fromkeys(o for u in self._updates for o in u.optimisers))
@@ -72,6 +75,8 @@ class Loop:
                     self._step(*collate(samples, self._hardware.device))
                     if standing.step == starts[epoch + 1]:
                         self._select(epoch + 1)
+                    if standing.step == starts[self._batches.joining_epoch]:
+                        standing.calibration = self._calibrate()
                     standing.seconds = time.monotonic() - started
                     if listener:
                         listener(self._progress(epoch + 1))

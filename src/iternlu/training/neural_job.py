@@ -2,7 +2,9 @@
 
 import hashlib
 import logging
+import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,7 +15,7 @@ from iternlu.core.data import Dataset, Example
 from iternlu.core.progress import ProgressListener
 from iternlu.nn.blocks.pretrained import PretrainedEncoder
 from iternlu.nn.blocks.word_encoder import WordEncoder
-from iternlu.nn.settings import WORD_ENCODER, NeuralSettings
+from iternlu.nn.settings import AUTO_ENCODER, WORD_ENCODER, NeuralSettings
 from iternlu.nn.system import System
 from iternlu.runtime.backend import Backend, Network, WindowedBackend
 from iternlu.runtime.chain import TRANSITIONS_FILE, ChainBackend, dump_transitions
@@ -21,16 +23,21 @@ from iternlu.runtime.onnx_backend import NETWORK_FILE, TOKENIZER_FILE
 from iternlu.text.pieces import Windower
 from iternlu.training.batches import Batches
 from iternlu.training.checkpoint import Checkpoint
+from iternlu.training.confidence import Calibrator
 from iternlu.training.hardware import Hardware
 from iternlu.training.job import Job, Saved
+from iternlu.training.language import choose_encoder
 from iternlu.training.loop import Loop
+from iternlu.training.rewording import Reworder
 from iternlu.training.torch_network import TorchNetwork
+from iternlu.training.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
 _MIN_WINDOW = 48
 _CHECK_SENTENCES = 1000
 _COMPARED_SENTENCES = 100
+_NAME_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
 class NeuralJob(Job):
@@ -44,9 +51,13 @@ class NeuralJob(Job):
         data: Dataset,
         dev: Sequence[Example],
     ) -> None:
+        if settings.encoder == AUTO_ENCODER:
+            settings = settings.model_copy(update={"encoder": choose_encoder(data.examples)})
         self.settings = settings
         self.hardware = Hardware.choose(settings)
-        super().__init__(name, settings, data, dev, system_type.intent_choice(settings))
+        super().__init__(
+            name, settings, data, dev, system_type.intent_choice(settings, data.examples)
+        )
         if system_type.needs_slots:
             self.require_slots()
 
@@ -57,17 +68,52 @@ class NeuralJob(Job):
 
         # A network does badly at positions that it never trained on, so windows stay near them.
         whole = Windower(encoder.tokenizer, encoder.max_pieces)
-        longest = max(len(whole.align(words)[0]) for words in self.sentences)
+        pieces = [whole.align(words)[0] for words in self.sentences]
+        longest = max(map(len, pieces))
         self.windower = Windower(encoder.tokenizer, min(max(longest, _MIN_WINDOW), whole.size))
-        self.manifest = self.manifest.model_copy(update={"window": self.windower.size})
-        self.batches = Batches(self, self.windower, encoder, settings)
+        self.amend(window=self.windower.size)
+        if settings.unseen_slot_odds < 1 and self.labels.intents:
+            self.amend(
+                intent_slots=self._intent_slots(), unseen_slot_odds=settings.unseen_slot_odds
+            )
+
+        self._vocabulary = Vocabulary(encoder)
+        self.declare(data, set(self._vocabulary.words))
+        rewords = settings.similar_values or settings.similar_words
+        neighbours = self._vocabulary.neighbours(chain(*pieces)) if rewords else {}
+        reword = Reworder(self.examples, self.labels, neighbours, settings)
+        self.batches = Batches(self, self.windower, encoder, reword, settings)
+
+    def _intent_slots(self) -> tuple[tuple[int, ...], ...]:
+        places = {kind: place for place, kind in enumerate(self.labels.slots)}
+        found: list[set[int]] = [set() for _ in self.labels.intents]
+        for example in self.examples:
+            for number in self.labels.classes_of(example):
+                found[number].update(places[slot.kind] for slot in example.slots)
+        return tuple(tuple(sorted(kinds)) for kinds in found)
 
     def fit(self, workspace: Path, listener: ProgressListener | None) -> dict[str, Any]:
         self.announce(self.hardware)
-        on_dev = self.settings.select_on == "dev"
+        settings, batches = self.settings, self.batches
+        checkpoint = Checkpoint(workspace / "checkpoint.pt", self.fingerprint())
+        on_dev = settings.select_on == "dev"
         judges = self.dev if on_dev else self.examples
-        loop = Loop(self.system, self.batches, self.hardware, lambda: self.score(judges))
-        standing = loop.run(Checkpoint(workspace / "checkpoint.pt", self.fingerprint()), listener)
+        loop = Loop(
+            self.system,
+            batches,
+            self.hardware,
+            lambda: self.score(judges),
+            lambda: calibrator.measure(batches.early, batches.late),
+        )
+        if self._vocabulary.words:
+            self.system.hear_names(self._name_vectors)
+        if settings.calibrate:
+            calibrator = Calibrator(self, self._vocabulary.words, settings.seed)
+        standing = loop.run(checkpoint, listener)
+        if settings.calibrate:
+            calibrator.finish(standing.calibration)
+        if settings.threshold != "auto":
+            self.amend(threshold=settings.threshold)
         self.training_seconds = standing.seconds
         return {
             "epochs": self.batches.epochs_done(standing.step),
@@ -78,6 +124,10 @@ class NeuralJob(Job):
             ),
             "hardware": str(self.hardware),
         }
+
+    def _name_vectors(self, names: list[str]) -> torch.Tensor:
+        texts = [_NAME_BREAK.sub(" ", name).lower() for name in names]
+        return torch.from_numpy(self.summaries(texts)).to(self.hardware.device)
 
     def fingerprint(self) -> str:
         """Changes with anything that would change the training, the encoder's files included."""

@@ -58,5 +58,7 @@ def train_model(
         record = {"examples": len(job.examples), "dev_examples": len(dev)}
         record |= job.fit(workspace, listener)
         saved = job.save()
-        manifest = job.manifest.model_copy(update={"training": record | saved.record})
-        write_folder(output, manifest, saved.files, staging=workspace / "model")
+        job.amend(training=record | saved.record)
+        write_folder(
+            output, job.manifest, saved.files | job.aids.dump(), staging=workspace / "model"
+        )

@@ -1,22 +1,30 @@
 """Which examples make up an epoch."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from random import Random
 
 from iternlu.core.data import Example
+
+_CATCH_UP = 2.5
 
 
 class Sampler:
     """Shows examples with a rare label more often, and those with only common ones less.
 
     An example's weight is the count of its rarest label to the power of `-rare_boost`.
+    Those that joined `late` weigh more, to catch up.
     """
 
-    def __init__(self, examples: Sequence[Example], rare_boost: float) -> None:
+    def __init__(
+        self, examples: Sequence[Example], rare_boost: float, late: Container[Example] = ()
+    ) -> None:
         labels = [{example.intent, *(slot.kind for slot in example.slots)} for example in examples]
         counts = Counter(label for group in labels for label in group)
-        weights = [min(counts[label] for label in group) ** -rare_boost for group in labels]
+        weights = [
+            min(counts[label] for label in group) ** -rare_boost * (_CATCH_UP if e in late else 1)
+            for e, group in zip(examples, labels, strict=True)
+        ]
         scale = len(examples) / sum(weights)
         self._expected = [(e, weight * scale) for e, weight in zip(examples, weights, strict=True)]
 
@@ -29,4 +37,4 @@ class Sampler:
             turns, owed = divmod(owed + expected, 1)
             drawn += [example] * int(turns)
         random.shuffle(drawn)
-        return (drawn * 2)[:count]
+        return (drawn * (1 + count // len(drawn)))[:count]

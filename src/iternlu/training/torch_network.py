@@ -25,7 +25,8 @@ class TorchNetwork:
             part = windows[start : start + _BATCH_SIZE]
             with torch.no_grad(), self._hardware.autocast():
                 found = self._system.probabilities(Batch.of(part, self._hardware.device))
-            intents, tags = (probabilities.cpu().numpy() for probabilities in found)
+            intents, tags, summaries = (output.cpu().numpy() for output in found)
             for row, window in enumerate(part):
-                results.append(Probabilities(intents[row], tags[row, : len(window.word_pieces)]))
+                words = len(window.word_pieces)
+                results.append(Probabilities(intents[row], tags[row, :words], summaries[row]))
         return results

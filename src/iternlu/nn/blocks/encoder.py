@@ -20,6 +20,11 @@ class Encoder(nn.Module):
     safe_learning_rate: float = math.inf
     word_dropout: float = 0.0
 
+    @property
+    def pretrained_table(self) -> Tensor | None:
+        """[pieces, width], where the pieces' vectors were learnt from other text."""
+        return None
+
     def forward(self, batch: Batch) -> Tensor:
         """[sentences, pieces, width]"""
         raise NotImplementedError

@@ -17,7 +17,7 @@ from iternlu.nn.settings import NeuralSettings
 class PretrainedEncoder(Encoder):
     def __init__(self, settings: NeuralSettings, forms: Sequence[str]) -> None:
         super().__init__()
-        model, tokenizer = _fetch(settings.encoder)
+        tokenizer, model = _fetch_tokenizer(settings.encoder), _fetch_model(settings.encoder)
         self.tokenizer = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
         self.tokenizer.no_padding()
         self.width = model.config.hidden_size
@@ -36,6 +36,12 @@ class PretrainedEncoder(Encoder):
         table.sparse = True
         table.requires_grad_(not settings.freeze_embeddings)
         self.network = PackedBert(model) if PackedBert.supports(model.config) else model
+
+    @property
+    def pretrained_table(self) -> Tensor:
+        if isinstance(self.network, PackedBert):
+            return self.network.embeddings.word_embeddings.weight.data
+        return self.network.get_input_embeddings().weight.data
 
     def forward(self, batch: Batch) -> Tensor:
         if isinstance(self.network, PackedBert):
@@ -59,24 +65,34 @@ class PretrainedEncoder(Encoder):
             table[known:] = torch.randn_like(table[known:]) * table[:known].std()
 
 
-def _fetch(name: str) -> tuple[Any, Any]:
+def vocabulary_of(name: str) -> set[str]:
+    return set(_fetch_tokenizer(name).get_vocab())
+
+
+def _fetch_tokenizer(name: str) -> Any:
+    tokenizer = _fetch("AutoTokenizer", name)
+    if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(
+        tokenizer.all_special_ids
+    ):
+        raise SettingsError(f"the encoder {name!r} has no tokenizer.json; add it or choose another")
+    return tokenizer
+
+
+def _fetch_model(name: str) -> Any:
+    model = _fetch("AutoModel", name, dtype=torch.float32, attn_implementation="eager")
+    return model.get_encoder() if model.config.is_encoder_decoder else model
+
+
+def _fetch(kind: str, name: str, **options: Any) -> Any:
     import transformers  # Slow to import, and word embeddings do without it.
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        model = transformers.AutoModel.from_pretrained(
-            name, trust_remote_code=False, dtype=torch.float32, attn_implementation="eager"
-        )
+        return getattr(transformers, kind).from_pretrained(name, trust_remote_code=False, **options)
     except Exception as error:  # The hub, the readers and each model raise their own kinds.
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise SettingsError(
             f"cannot load the encoder {name!r}: {cause}; name a Hugging Face model that this "
             "machine can reach, a folder that holds one, or 'words'"
         ) from None
-    if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(
-        tokenizer.all_special_ids
-    ):
-        raise SettingsError(f"the encoder {name!r} has no tokenizer.json; add it or choose another")
-    return (model.get_encoder() if model.config.is_encoder_decoder else model), tokenizer

@@ -1,9 +1,12 @@
 """AGIF (Qin et al. 2020): several intents, joined to each word's state in a graph."""
 
+from collections.abc import Sequence
+
 import torch
 from pydantic import NonNegativeFloat
 from torch import Tensor, nn
 
+from iternlu.core.data import Example
 from iternlu.core.labels import CHOSEN_ABOVE, Choice, Labels
 from iternlu.core.settings import Auto, Chance, Count, Depth, Share, Width
 from iternlu.nn.batch import Batch, Targets, one_hot_of_best
@@ -38,7 +41,7 @@ class AGIF(System[AGIFSettings]):
     settings_type = AGIFSettings
 
     @classmethod
-    def intent_choice(cls, settings: AGIFSettings) -> Choice:
+    def intent_choice(cls, settings: AGIFSettings, examples: Sequence[Example]) -> Choice:
         return "at-least-one" if settings.at_least_one else "any"
 
     def __init__(self, settings: AGIFSettings, encoder: Encoder, labels: Labels) -> None:

@@ -1,11 +1,14 @@
 """Parallel: IterNLU's two modules, each reading the encoder once and telling the other nothing."""
 
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from pydantic import NonNegativeFloat, NonNegativeInt
 from torch import Tensor, nn
+from torch.nn.functional import normalize
 
-from iternlu.core.labels import Labels
+from iternlu.core.data import Example
+from iternlu.core.labels import Choice, Labels
 from iternlu.core.settings import Auto, Count, Rate, Share, Width
 from iternlu.nn.batch import Batch
 from iternlu.nn.blocks.dropout import Dropout
@@ -13,6 +16,9 @@ from iternlu.nn.blocks.encoder import Encoder
 from iternlu.nn.blocks.reader import Reader
 from iternlu.nn.settings import BERT_BASE, NeuralSettings, Precision, Reduction
 from iternlu.nn.system import Logits, System
+
+# With fewer examples of several intents than this, each combination is a class of its own.
+_SEVERAL_SHARE = 0.05
 
 
 class ParallelSettings(NeuralSettings):
@@ -29,6 +35,8 @@ class ParallelSettings(NeuralSettings):
     dropout: Share = 0.2
     intent_shortcut: bool = False
     slot_shortcut: bool = False
+    label_names: bool = False
+    several_intents: bool | Auto = False
 
 
 SettingsType = TypeVar("SettingsType", bound=ParallelSettings)
@@ -39,12 +47,29 @@ class TwoModules(System[SettingsType]):
 
     preset = "default"
 
+    @classmethod
+    def intent_choice(cls, settings: SettingsType, examples: Sequence[Example]) -> Choice:
+        counts = [len(example.intent_set) for example in examples if example.intents is not None]
+        is_common = sum(count > 1 for count in counts) > _SEVERAL_SHARE * len(counts)
+        if not (is_common if settings.several_intents == "auto" else settings.several_intents):
+            return "one"
+        return "any" if 0 in counts else "at-least-one"
+
     def __init__(self, settings: SettingsType, encoder: Encoder, labels: Labels) -> None:
         super().__init__(settings, encoder, labels)
         self.dropout = Dropout(settings.dropout)
         intents, tags = self.intent_count, self.tag_count
         self.to_intents = nn.Linear(encoder.width, intents) if settings.intent_shortcut else None
         self.to_tags = nn.Linear(encoder.width, tags) if settings.slot_shortcut else None
+
+    def hear_names(self, vector_of: Callable[[list[str]], Tensor]) -> None:
+        """Each shortcut starts out leaning towards what sets its label's name apart."""
+        intents = [name or "other" for name in self.labels.intent_names]
+        slots = [tag[1].name for tag in self.labels.tags if tag]
+        for layer, names in ((self.to_intents, intents), (self.to_tags, slots)):
+            if self.settings.label_names and layer and len(set(names)) > 1:
+                vectors = normalize(vector_of(names))
+                layer.weight.data[-len(names) :] += normalize(vectors - vectors.mean(0))
 
     def reader(self, extra_width: int, *, per_word: bool) -> Reader:
         """An intent or slot module, for word vectors with `extra_width` numbers appended."""
@@ -56,7 +81,12 @@ class TwoModules(System[SettingsType]):
         """The word vectors, and what the shortcuts add to the intent and the slot logits."""
         pieces = self.encoder(batch)
         words = self.dropout(batch.at_words(pieces))
-        intent_term = self.to_intents(self.dropout(batch.mean(pieces))) if self.to_intents else 0.0
+        intent_term: Tensor | float = 0.0
+        if self.to_intents and self.labels.chooses_several:
+            # A mean would water down each intent by the words that ask for the others.
+            intent_term = batch.maximum(self.to_intents(words))
+        elif self.to_intents:
+            intent_term = self.to_intents(self.dropout(batch.mean(pieces)))
         return words, intent_term, self.to_tags(words) if self.to_tags else 0.0
 
 

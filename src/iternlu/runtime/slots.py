@@ -1,0 +1,103 @@
+"""From the probabilities of tags to slots that never overlap."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from iternlu.core.data import SlotKind
+from iternlu.core.prediction import PredictedSlot
+from iternlu.runtime.backend import Floats, Probabilities
+from iternlu.runtime.declared import Evidence
+from iternlu.runtime.manifest import Manifest
+from iternlu.text.lookups import Lookups
+from iternlu.text.synonyms import canonical_value
+from iternlu.text.tags import chunks
+from iternlu.text.words import Word
+
+
+class SlotDecoder:
+    def __init__(self, manifest: Manifest, lookups: Lookups | None) -> None:
+        self._tags = manifest.labels.tags
+        self._synonyms = manifest.synonyms
+        self._calibration = manifest.calibration
+        self._viterbi = manifest.decoding == "viterbi" and manifest.labels.inside
+        self._evidence = Evidence(manifest, lookups) if manifest.declared else None
+        self._odds_by_intent = _odds_by_intent(manifest) if manifest.intent_slots else None
+
+    def __call__(
+        self, text: str, words: list[Word], found: Probabilities, intent_classes: list[int]
+    ) -> tuple[PredictedSlot, ...]:
+        if len(self._tags) == 1:
+            return ()
+        tags, path = found.tags, found.path
+        if self._odds_by_intent is not None and intent_classes and not path:
+            tags = tags * self._odds_by_intent[intent_classes].max(0)
+        path = path or self._best_path(tags)
+        if self._evidence and (matches := self._evidence.matches(text, words)):
+            tags = self._evidence.weigh(tags, matches, self._spans(path))
+            path = self._best_path(tags)
+        spans = self._spans(path)
+        slots = []
+        for (first, stop, (label, role, group)), confidence in zip(
+            spans, self._confidences(tags, path, spans), strict=True
+        ):
+            start, end = words[first].start, words[stop - 1].end
+            value = canonical_value(self._synonyms, label, text[start:end])
+            slots.append(
+                PredictedSlot(start, end, label, text[start:end], value, confidence, role, group)
+            )
+        return tuple(slots)
+
+    def _best_path(self, tags: Floats) -> list[int]:
+        path: list[int] = tags.argmax(axis=1).tolist()
+        return best_valid_path(tags) if self._viterbi and not is_valid(path) else path
+
+    def _spans(self, path: list[int]) -> list[tuple[int, int, SlotKind]]:
+        return chunks([self._tags[tag] for tag in path])
+
+    def _confidences(
+        self, tags: Floats, path: list[int], spans: list[tuple[int, int, SlotKind]]
+    ) -> list[float]:
+        if not spans:
+            return []
+        totals = tags.sum(1).tolist()
+        least = [
+            min([tags.item(word, path[word]) / totals[word] for word in range(first, stop)])
+            for first, stop, _ in spans
+        ]
+        return self._calibration.slots(np.array(least)).tolist() if self._calibration else least
+
+
+def _odds_by_intent(manifest: Manifest) -> Floats:
+    """[intent classes, tags]: lower for the slots that no example of the intent had."""
+    labels = manifest.labels
+    usual = np.zeros((len(labels.intents), len(labels.slots)), bool)
+    for row, kinds in zip(usual, manifest.intent_slots, strict=True):
+        row[list(kinds)] = True
+    by_tag = np.insert(usual.repeat(2 if labels.inside else 1, axis=1), 0, True, axis=1)
+    return np.where(by_tag, 1, manifest.unseen_slot_odds).astype(np.float32)
+
+
+def is_valid(path: list[int]) -> bool:
+    """Whether each I tag follows a B or I tag of its kind. `Labels` gives the numbering."""
+    return all(
+        tag == 0 or tag % 2 or previous in (tag - 1, tag) for previous, tag in pairwise([0, *path])
+    )
+
+
+def best_valid_path(tags: Floats) -> list[int]:
+    """Viterbi's search over valid paths, in time linear in the number of tags."""
+    scores = np.log(tags.astype(np.float64) + 1e-40)
+    scores[0, 2::2] = -np.inf
+    for previous, current in pairwise(scores):
+        best = previous.max()
+        current += best
+        current[2::2] += np.maximum(previous[1::2], previous[2::2]) - best
+    path = [int(scores[-1].argmax())]
+    for previous in scores[-2::-1]:
+        tag = path[-1]
+        if tag and tag % 2 == 0:
+            path.append(tag - int(previous[tag - 1] >= previous[tag]))
+        else:
+            path.append(int(previous.argmax()))
+    return path[::-1]

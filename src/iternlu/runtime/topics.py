@@ -1,0 +1,30 @@
+"""How close a text is, in meaning, to the examples of each intent."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from iternlu.runtime.backend import Floats
+
+
+class Topics(NamedTuple):
+    # From the encoder's mean vector, at unit length, to a space in which cosines compare meanings.
+    projection: Floats  # [width, width]
+    offset: Floats  # [width]
+    centres: Floats  # [intent classes, width]; all zeros for out of scope, which has no centre
+    strays: Floats  # [examples that are far from every centre, width]
+
+    def place(self, summaries: Floats) -> Floats:
+        return unit(unit(summaries) @ self.projection + self.offset)
+
+    def closeness(self, summaries: Floats) -> tuple[Floats, Floats]:
+        """The cosine to each class's centre, and to the nearest centre or stray."""
+        places = self.place(summaries)
+        to_centres = places @ self.centres.T
+        best = to_centres.max(-1, keepdims=True)
+        nearest = np.maximum(best[..., 0], (places @ self.strays.T).max(-1, initial=-1))
+        return np.where(to_centres == 0, best, to_centres), nearest
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.sqrt((vectors * vectors).sum(-1, keepdims=True) + 1e-20)

@@ -1,0 +1,57 @@
+"""Users' regular expressions, run so that none can hang the parser."""
+
+import math
+from collections.abc import Sequence
+
+import regex
+
+from iternlu.text.lookups import Match
+from iternlu.text.words import Word
+
+# Seconds on one text, for one pattern and for all of them. A sound one needs microseconds.
+_PATTERN_SECONDS = 0.05
+_TEXT_SECONDS = 0.5
+# Compiling writes out every repetition that a count demands.
+MAX_REPEATS = 100_000
+
+_COUNT = regex.compile(r"(\)\s*)?\{(\d+)[,}]")
+
+
+def compile_pattern(source: str) -> regex.Pattern[str]:
+    """Raises ValueError, with the cause, for a pattern that cannot be used."""
+    counts = [(bool(group), int(count[:9])) for group, count in _COUNT.findall(source)]
+    of_groups = math.prod(max(count, 1) for is_group, count in counts if is_group)
+    if of_groups * max(1, sum(n for is_group, n in counts if not is_group)) > MAX_REPEATS:
+        raise ValueError(f"its counts multiply to more than {MAX_REPEATS:,}")
+    try:
+        return regex.compile(source)
+    except (regex.error, RecursionError, OverflowError) as error:
+        raise ValueError(str(error)) from None
+
+
+class Patterns:
+    def __init__(self, lists: Sequence[Sequence[str]]) -> None:
+        self._patterns = [
+            (number, compile_pattern(source))
+            for number, sources in enumerate(lists)
+            for source in sources
+        ]
+        self._seconds = min(_PATTERN_SECONDS, _TEXT_SECONDS / max(1, len(self._patterns)))
+
+    def matches(self, text: str, words: Sequence[Word]) -> tuple[list[Match], list[int]]:
+        """The matches that begin and end with a word, and the lists that ran out of time."""
+        found, too_slow = [], []
+        for number, pattern in self._patterns:
+            try:
+                # The timer counts every thread's time, so the others have to wait.
+                hits = list(pattern.finditer(text, concurrent=False, timeout=self._seconds))
+            except (TimeoutError, MemoryError):
+                too_slow.append(number)
+                continue
+            found += [(*hit.span(), number) for hit in hits if hit[0]]
+        if not found:
+            return [], too_slow
+        firsts = {word.start: index for index, word in enumerate(words)}
+        stops = {word.end: index + 1 for index, word in enumerate(words)}
+        whole = [Match(firsts[a], stops[b], n) for a, b, n in found if a in firsts and b in stops]
+        return [match for match in whole if match.first < match.stop], too_slow

@@ -1,0 +1,85 @@
+"""Giving a job its topics, calibration and threshold."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from iternlu.core.data import Example
+from iternlu.runtime.calibration import Calibration
+from iternlu.scoring.pairs import pair_up
+from iternlu.text.words import sentence_key
+from iternlu.training.calibrating import choose_threshold, fit_intents, fit_slots
+from iternlu.training.job import Job
+from iternlu.training.topics import Surveyor
+
+# One sentence in this many is held back, from intents that can spare it.
+_HELD_BACK_EVERY = 7
+_MAX_HELD_OUT = 3000
+_MAX_HELD_BACK = 1000
+
+
+def held_back(examples: Sequence[Example], seed: int) -> set[Example]:
+    """Examples to measure confidence on before they are learnt. Duplicates stay together."""
+    first = {sentence_key(e.text): e for e in Random(seed).sample(examples, len(examples))}
+    every = max(_HELD_BACK_EVERY, len(first) // _MAX_HELD_BACK)
+    turns: Counter[str | None] = Counter()
+    keys = set()
+    for key, example in first.items():
+        turns[example.intent] += 1
+        if turns[example.intent] % every == 0:
+            keys.add(key)
+    return {example for example in examples if sentence_key(example.text) in keys}
+
+
+class Calibrator:
+    """Made before training, to see the encoder as it was."""
+
+    def __init__(self, job: Job, words: Sequence[str], seed: int) -> None:
+        self._job = job
+        self._seed = seed
+        self._surveyor = None
+        if any(job.labels.intents):
+            texts = [example.text for example in job.examples]
+            self._surveyor = Surveyor(job.summaries, texts, words, Random(seed))
+
+    def measure(self, learnt: Sequence[Example], held_out: Sequence[Example]) -> dict[str, float]:
+        """Calibrate the network as it stands, on examples that it has not learnt."""
+        job = self._job
+        usable = [example for example in held_out if job.split(example.text)]
+        usable = Random(self._seed).sample(usable, min(len(usable), _MAX_HELD_OUT))
+        calibration = self._with_intents(self._surveyed(learnt, Calibration()), usable)
+        job.amend(calibration=calibration)
+        pairs = pair_up(usable, [answer.to_example() for answer in job.predict(usable)])
+        threshold = choose_threshold(pairs) if self._surveyor else 0.0
+        return fit_slots(calibration, pairs).model_dump() | {"threshold": threshold}
+
+    def finish(self, measured: dict[str, float] | None) -> None:
+        """Put what was measured on the way, or else on development data now, in the job."""
+        job = self._job
+        fields = measured or self.measure(job.examples, job.dev)
+        calibration = Calibration.model_validate(fields)
+        if measured:
+            calibration = self._surveyed(job.examples, calibration)
+        job.amend(calibration=calibration, threshold=fields["threshold"])
+
+    def _surveyed(self, learnt: Sequence[Example], calibration: Calibration) -> Calibration:
+        """Map the topics with the network as it stands, and put their edge in the calibration."""
+        if not self._surveyor:
+            return calibration
+        topics, edge, width = self._surveyor.survey(learnt, self._job.labels)
+        self._job.aids = self._job.aids._replace(topics=topics)
+        return calibration.model_copy(update={"edge": edge, "edge_width": width})
+
+    def _with_intents(self, calibration: Calibration, held_out: Sequence[Example]) -> Calibration:
+        labels, topics = self._job.labels, self._job.aids.topics
+        if not topics:
+            return calibration
+        known = [example for example in held_out if labels.classes_of(example)]
+        network, closeness, wanted = np.zeros((3, len(known), len(labels.intents)))
+        for row, found in enumerate(self._job.read([example.text for example in known])):
+            assert found.summary is not None
+            network[row], closeness[row] = found.intents, topics.closeness(found.summary)[0]
+            wanted[row, labels.classes_of(known[row])] = 1
+        return fit_intents(calibration, labels, network, closeness, wanted)

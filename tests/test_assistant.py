@@ -1,0 +1,153 @@
+"""What a builder gets with no settings, from a few examples and the real encoder."""
+
+import pytest
+from support import marked
+
+from iternlu import Dataset, SettingsError, Synonym
+from iternlu.core.data import NamedList
+from iternlu.runtime.model import Model
+from iternlu.training import language
+from iternlu.training.pipeline import make_job, resolve_settings
+
+# One worker takes them all, so that each model is trained once.
+pytestmark = pytest.mark.xdist_group("assistant")
+
+FROM, TO = ('{"entity": "city", "role": "' + role + '"}' for role in ("from", "to"))
+BOOK = [
+    f"fly to [Oslo]{TO}",
+    f"book a flight to [Paris]{TO}",
+    f"I need a ticket from [Rome]{FROM} to [Berlin]{TO}",
+    f"get me on a plane to [New York]{TO}",
+    f"any flights from [Madrid]{FROM} tomorrow?",
+    f"I want to travel to [London]{TO} from [Vienna]{FROM}",
+    f"find a flight from [Lisbon]{FROM} to [Dublin]{TO}",
+    f"please book me a seat to [Tokyo]{TO}",
+]
+STATUS = [
+    "is [BA123](flight) on time",
+    "has flight [LH440](flight) landed",
+    "what is the status of [AF77](flight)",
+    "when does [SK4411](flight) arrive",
+    "is my flight delayed",
+    "which gate does [KL1002](flight) leave from",
+    "has the plane taken off yet",
+]
+MEAL = [
+    "I would like [pasta](dish) on board",
+    "order [chicken](dish) for my meal",
+    "can I have [orange juice](drink)",
+    "bring me some [coffee](drink)",
+    "can I have [fish](dish)",
+    "I would like [tea](drink) with dinner",
+    "what is on the menu",
+]
+
+
+def trained(data, folder):
+    job = make_job("iternlu", resolve_settings("iternlu", None, {}), data, ())
+    job.fit(folder, None)
+    return Model(job.manifest, job.backend(), job.aids, threads=1)
+
+
+@pytest.fixture(scope="module")
+def travel(tmp_path_factory):
+    intents = {"book": BOOK, "status": STATUS, "meal": MEAL, "cancel": ["call it off"]}
+    data = Dataset(
+        tuple(marked(text, name) for name, texts in intents.items() for text in texts),
+        synonyms=(Synonym("New York", ("the Big Apple",)),),
+        lookups=(
+            NamedList("city", ("York", "New York", "Tromsø", "Nice")),
+            NamedList("drink", ("glorp", "zenta fizz")),
+            NamedList("dish", ("blixo",)),
+        ),
+        patterns=(NamedList("flight", (r"[A-Z]{2}\d{2,4}",)),),
+    )
+    return trained(data, tmp_path_factory.mktemp("travel"))
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("I'd like to fly to Athens", "book"),
+        ("is the flight running late", "status"),
+        ("could I get something to eat on board", "meal"),
+        ("call it off", "cancel"),
+        ("xqzv plorb", None),
+        ("7777777", None),
+        ("my cat is asleep", None),
+    ],
+)
+def test_new_wording_is_understood_and_other_topics_are_rejected(travel, text, intent):
+    assert travel.parse(text).intent == intent
+
+
+def test_rejection_changes_nothing_but_the_intent(travel):
+    text = "fly to Oslo"
+    rejected, accepted = (travel.parse(text, threshold=at).to_dict() for at in (1, 0))
+    assert accepted["intent"] == "book"
+    assert rejected == accepted | {"intent": None, "intents": []}
+    assert travel.parse("xqzv plorb", threshold=0).intent is not None
+    assert travel.parse("xqzv plorb").confidence < travel.threshold
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("fly to Tromsø", [("city", "to", "Tromsø")]),
+        ("fly from TROMSØ to New York", [("city", "from", "TROMSØ"), ("city", "to", "New York")]),
+        ("fly to the big apple", [("city", "to", "New York")]),
+        ("can I have glorp", [("drink", None, "glorp")]),
+        ("can I have blixo", [("dish", None, "blixo")]),
+        ("zenta fizz", [("drink", None, "zenta fizz")]),
+        ("my code is QZ9041 by the way", [("flight", None, "QZ9041")]),
+        ("is my flight on time, that would be nice", []),
+    ],
+)
+def test_declared_values_are_found(travel, text, found):
+    assert [(slot.label, slot.role, slot.value) for slot in travel.parse(text).slots] == found
+
+
+def test_a_parse_can_be_limited_to_some_intents(travel):
+    limited = travel.parse("fly to Oslo", intents=["meal", "status"])
+    assert {ranked.intent for ranked in limited.ranking} == {"meal", "status"}
+    assert limited.intent is None  # It is clearly something else.
+    assert travel.parse("fly to Oslo", intents=["meal"], threshold=0).intent == "meal"
+    free, sure = (travel.parse("fly to Oslo", intents=names) for names in (None, ["book"]))
+    assert sure.confidence > free.confidence
+
+
+@pytest.mark.parametrize(
+    ("limits", "message"),
+    [
+        ({"intents": ["bok"]}, "no intent 'bok'; it has book, cancel"),
+        ({"intents": []}, "none to choose"),
+        ({"threshold": 30}, "from 0 to 1"),
+        ({"threshold": float("nan")}, "from 0 to 1"),
+    ],
+)
+def test_wrong_limits_are_refused(travel, limits, message):
+    with pytest.raises(SettingsError, match=message):
+        travel.parse_many([], **limits)
+
+
+def test_a_model_with_one_intent_still_rejects(tmp_path):
+    model = trained(Dataset(tuple(marked(text, "book") for text in BOOK[:4])), tmp_path)
+    found = model.parse("fly to Helsinki")
+    assert (found.intent, [slot.text for slot in found.slots]) == ("book", ["Helsinki"])
+    assert model.parse("my cat is asleep").intent is None
+
+
+@pytest.mark.parametrize(
+    ("texts", "encoder"),
+    [
+        (["fly to [Tromsø](city)", "play [Björk](artist)", "thx", "👍", "hi"], language.ENGLISH),
+        (["wecke mich um sieben Uhr", "wie wird das Wetter morgen"], language.MULTILINGUAL),
+        (["quiero reservar una mesa", "pon música por favor"], language.MULTILINGUAL),
+        (["明天天气怎么样", "turn on the light"], language.MULTILINGUAL),
+        (["ไปเชียงใหม่", "明日の天気"], language.MULTILINGUAL),
+    ],
+)
+def test_the_encoder_follows_the_language(texts, encoder, caplog):
+    examples = [marked(text, "any") for text in texts]
+    assert language.choose_encoder(examples) == encoder
+    assert ("multilingual" in caplog.text) == (encoder == language.MULTILINGUAL)

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from support import TRAVEL, make_job, marked
+
+import iternlu
+from iternlu import Dataset, Example, Slot
+from iternlu.core.labels import Labels
+from iternlu.runtime.calibration import Calibration
+from iternlu.scoring.pairs import pair_up
+from iternlu.training.calibrating import choose_threshold, fit_intents, fit_slots
+from iternlu.training.confidence import held_back
+
+
+def test_an_overconfident_network_is_brought_back_to_its_accuracy():
+    random = np.random.default_rng(0)
+    true = random.dirichlet(np.ones(4), 4000)
+    wanted = random.multinomial(1, true)
+    network = true**5 / (true**5).sum(1, keepdims=True)
+    labels = Labels((("a",), ("b",), ("c",), ("d",)), ())
+    fitted = fit_intents(Calibration(), labels, network, random.random((4000, 4)), wanted)
+    assert fitted.network_weight == pytest.approx(0.2, abs=0.02)
+    assert fitted.closeness_weight < 1
+
+
+def test_slots_that_are_always_said_to_be_sure_get_their_real_precision():
+    references = [marked("[x](a)" if n % 10 < 6 else "x") for n in range(500)]
+    found = [Example("x", slots=[Slot(0, 1, "a", confidence=0.9)])] * 500
+    fitted = fit_slots(Calibration(), pair_up(references, found))
+    assert fitted.slots(np.array(0.9)) == pytest.approx(0.6, abs=0.02)
+
+
+def test_the_threshold_costs_a_hundredth_of_an_accurate_models_right_answers():
+    confidences = [0.1] * 40 + [0.3] * 20 + [0.9] * 4940
+    found = [Example("x", "a", confidence=confidence) for confidence in confidences]
+    threshold = choose_threshold(pair_up([Example("x", "a")] * 5000, found))
+    assert threshold == pytest.approx(0.3, abs=0.002)
+
+
+def test_small_intents_are_never_held_back_and_duplicates_stay_together():
+    common = [Example(f"{w} {n}", "common") for n in range(21) for w in ("go", "GO!")]
+    late = held_back([*common, *(Example(f"stop {n}", "rare") for n in range(6))], seed=0)
+    assert len(late) == 6
+    assert {example.intent for example in late} == {"common"}
+    assert len({example.text.split()[1] for example in late}) == 3
+
+
+def test_held_back_examples_are_unseen_until_they_are_measured_and_then_learnt():
+    data = Dataset(tuple(marked(f"go [w{'x' * n}](city)", "book") for n in range(14)))
+    job = make_job(data=data, epochs=6, value_swap=0.5)
+    late = {job.windower.align(job.split(e.text))[0][1] for e in job.batches.late}
+    epochs = [job.batches.epoch(number) for number in range(6)]
+    seen = [{s.window.piece_ids[1] for batch in epoch for s in batch} for epoch in epochs]
+    assert (len(late), job.batches.joining_epoch) == (2, 4)
+    assert not late & set().union(*seen[:4])
+    assert late <= seen[4] | seen[5]
+    assert not make_job(data=data, dev=data.examples[:1]).batches.late
+
+
+def test_a_threshold_can_be_set_in_training(tmp_path):
+    job = make_job(epochs=1, threshold=1)
+    job.fit(tmp_path, None)
+    assert not any(prediction.intent for prediction in job.predict(TRAVEL.examples))
+
+
+def test_scores_give_the_calibration_error_and_what_rejection_costs():
+    references = [Example(str(n), "a") for n in range(10)] + [Example("x", None)]
+    found = [Example(str(n), "ab"[n < 2], confidence=0.95) for n in range(8)]
+    found += [Example(text, None, guess="a", confidence=0.15) for text in "89x"]
+    scores = iternlu.score(references, found)
+    assert (scores.intent_accuracy, scores.in_scope_accuracy) == (80, 60)
+    assert (scores.in_scope_rejected, scores.out_of_scope_recall) == (20, 100)
+    assert scores.calibration_error == pytest.approx(0.8 * (95 - 75) + 0.2 * (100 - 15))
+    assert [row.count for row in scores.reliability["intents"]] == [2, 8]
+
+
+def test_sets_of_intents_are_learnt_where_they_are_common(tmp_path):
+    asks = {"light": "lamp on", "music": "play jazz", "heat": "warmer please", "door": "lock up"}
+    singles = [Example(text, name) for name, text in asks.items()]
+    pair = Example("lamp on play jazz", intents=["light", "music"])
+    assert not make_job(data=Dataset((*singles * 6, pair))).labels.chooses_several
+    job = make_job(data=Dataset((*singles * 3, pair)), epochs=120)
+    job.fit(tmp_path, None)
+    answers = job.predict([Example("lock up warmer please"), Example("play jazz")])
+    assert [set(answer.intents) for answer in answers] == [{"door", "heat"}, {"music"}]

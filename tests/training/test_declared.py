@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import make_job, marked
+
+from iternlu import Dataset, Synonym
+from iternlu.core.data import NamedList
+from iternlu.runtime.aids import Aids
+from iternlu.runtime.backend import Probabilities
+from iternlu.text.lookups import Lookups
+from iternlu.text.patterns import Patterns
+from iternlu.text.words import split_words
+
+EXAMPLES = (
+    marked("fly to [Oslo](to.city) for 2", "book"),
+    marked("leave [Bern](origin) for 3", "book"),
+    marked("play [Paris Nights](song) at [5](time)", "play"),
+)
+
+
+def job_with(**declared):
+    return make_job(data=Dataset(EXAMPLES, **declared))
+
+
+def slots_given(job, text, said):
+    """The slots, if the network gives each word's tag in `said` a probability of 0.9."""
+    names = [tag and f"{tag[0]}-{tag[1].label}" for tag in job.labels.tags]
+    tags = np.full((len(said), len(names)), 0.1 / len(names), np.float32)
+    tags[range(len(said)), [names.index(tag) for tag in said]] = 0.9
+    found = Probabilities(np.array([1, 0], np.float32), tags)
+    job.amend(intent_slots=())
+    (prediction,) = job.predict([marked(text)], lambda sentences: [found])
+    return [(slot.text, slot.label) for slot in prediction.slots]
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "slots"),
+    [
+        ("visit Tromsø", [None, None], [("Tromsø", "to.city")]),
+        ("visit Tromsø", [None, "B-song"], [("Tromsø", "to.city")]),
+        ("new york", [None, "B-to.city"], [("new york", "to.city")]),
+        ("York Tromsø", ["B-song", "I-song"], [("York", "to.city"), ("Tromsø", "to.city")]),
+        ("Tromsø Blues", ["B-song", "I-song"], [("Tromsø Blues", "song")]),
+        ("for me", [None, None], []),
+    ],
+)
+def test_a_lookup_is_weighed_with_the_network(text, said, slots):
+    lookups = [("York", "New York", "Tromsø"), ("for",)]
+    job = job_with(lookups=(NamedList("City", lookups["for" in text]),))
+    assert slots_given(job, text, said) == slots
+
+
+def test_a_list_also_serves_the_labels_whose_values_it_holds():
+    job = job_with(lookups=(NamedList("places", ("oslo", "bern", "lima")),))
+    assert job.manifest.declared[0].labels == ("origin", "to.city")
+
+
+def test_a_pattern_that_the_examples_contradict_does_not_overrule_the_network():
+    loose, exact = (job_with(patterns=(NamedList("time", (p,)),)) for p in (r"\d+", "[5-9]"))
+    assert slots_given(loose, "7", [None]) == []
+    assert slots_given(exact, "7", [None]) == [("7", "time")]
+
+
+def test_a_synonym_is_found_as_the_slot_that_its_value_is():
+    job = job_with(synonyms=(Synonym("Oslo", ("Christiania",)),))
+    assert slots_given(job, "christiania", [None]) == [("christiania", "to.city")]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ("(", "cannot be used"),
+        ("((a{1000}){1000}){1000}", "counts multiply"),
+        (r"(?:.|..|\w)*(?:.|..)*(?:.|..)*\d{9}", "too slow"),
+    ],
+)
+def test_a_harmful_pattern_is_left_out_with_a_message(pattern, message, caplog):
+    examples = (*EXAMPLES, marked("a" * 60, "play"))
+    job = make_job(data=Dataset(examples, patterns=(NamedList("time", (pattern,)),)))
+    assert message in caplog.text
+    assert not any(declared.patterns for declared in job.manifest.declared)
+
+
+def test_a_pattern_that_would_never_end_gives_way_to_the_others():
+    text = "a" * 5000 + "! 12"
+    matches, too_slow = Patterns([["(a|aa)+$"], [r"\d+"]]).matches(text, split_words(text, "fine"))
+    assert (matches, too_slow) == ([(2, 3, 1)], [0])
+
+
+def test_a_list_that_fits_no_slot_gets_a_warning(caplog):
+    job_with(lookups=(NamedList("colour", ("red",)),))
+    assert "'colour' will not affect the model" in caplog.text
+
+
+phrases = st.lists(st.sampled_from("abc"), min_size=1, max_size=3).map(" ".join)
+
+
+@given(st.sets(phrases, min_size=1), st.lists(st.sampled_from("aBc"), max_size=8))
+def test_saved_lookups_find_every_value_that_is_not_part_of_another(values, words):
+    lookups = Aids.load(Aids(lookups=Lookups.of([sorted(values)])).dump()).lookups
+    every = [(a, b) for b in range(len(words) + 1) for a in range(b)]
+    listed = [(a, b) for a, b in every if " ".join(words[a:b]).lower() in values]
+    longest = [(a, b) for a, b in listed if sum(c <= a and b <= d for c, d in listed) == 1]
+    assert [m[:2] for m in lookups.matches(split_words(" ".join(words), "fine"))] == longest
