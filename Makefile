@@ -3,8 +3,10 @@ BIN := .venv/bin
 # On Linux, PyPI's torch brings gigabytes of CUDA. For a GPU, run `make setup TORCH_INDEX=`.
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 TORCH := torch==2.13.0
+# Rasa needs Python 3.10 and 2.7 GB, so it gets its own environment.
+RASA ?= build/rasa/bin/rasa
 
-.PHONY: demo test lint light benchmark setup
+.PHONY: demo test test-rasa lint light benchmark setup
 
 demo: setup
 	$(BIN)/iternlu train examples/assistant/train.yml -o models/demo
@@ -12,6 +14,14 @@ demo: setup
 
 test: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
+
+test-rasa: setup $(RASA)
+	RASA_PROGRAM=$(abspath $(RASA)) $(BIN)/pytest tests/server/test_real_rasa.py
+
+build/rasa/bin/rasa: | setup
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --clear --python 3.10 build/rasa
+	$(BIN)/uv pip install --quiet --python build/rasa rasa==3.6.21
 
 lint: setup
 	$(BIN)/ruff check .
@@ -25,6 +35,7 @@ light:
 	build/light/bin/pip install --quiet --no-compile .
 	! build/light/bin/pip show --quiet torch
 	build/light/bin/iternlu evaluate tests/runtime/format_1/model tests/runtime/format_1/answers.jsonl
+	build/light/bin/python tests/serving.py tests/runtime/format_1/model
 
 benchmark: setup
 	$(BIN)/python benchmarks/speed.py $(DATA)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from support import STORED, run
 from tasks import work
 
 from iternlu.experiments.compare import compare
@@ -72,6 +73,14 @@ def test_ray_survives_a_killed_worker_and_gives_what_the_pool_gives(cluster, exp
     assert not on_ray.failures
     in_pool = compare(path, tmp_path / "pool", jobs=1)
     assert [r["slot_f1"] for r in records(on_ray)] == [r["slot_f1"] for r in records(in_pool)]
+
+
+def test_lines_parsed_on_ray_are_the_lines_parsed_here(cluster):
+    lines = b"".join(b"add %d figs\n" % number for number in range(1_000)) + b"\xe9"
+    command = ("parse", STORED / "model", "--intent", "add", "--intent", "ship")
+    on_ray = run(*command, "--ray", cluster.address, input=lines)
+    assert on_ray.stdout == run(*command, input=lines).stdout
+    assert (on_ray.stdout.count(b"\n"), on_ray.returncode) == (1_001, 1)
 
 
 def busy_workers(cluster):

@@ -17,6 +17,7 @@ from iternlu.cli import (
     parse,
     review,
     score,
+    serve,
     train,
 )
 from iternlu.cli.messages import show_error, show_log
@@ -32,6 +33,7 @@ app = typer.Typer(
 for command in (
     train.train,
     parse.parse,
+    serve.serve,
     evaluate.evaluate,
     crossval.crossval,
     score.score,

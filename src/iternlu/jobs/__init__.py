@@ -1,4 +1,8 @@
-"""One function over many tasks, in a pool of processes or on a Ray cluster."""
+"""One function over many tasks, in a pool of processes or on a Ray cluster.
+
+Tasks are drawn only as there is room for them, so they may be a stream. While any is running, the
+stream can give None for "nothing yet", and is asked again after the next answer.
+"""
 
 from iternlu.jobs.outcome import Crash
 from iternlu.jobs.pool import run_in_pool

@@ -4,32 +4,40 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
+from operator import length_hint
 from typing import Any
 
 from iternlu.core.cores import usable_cores
 from iternlu.jobs.outcome import Answer, Crash, Task, attempt, default_jobs
 
 _DIED = Crash("its process was killed, perhaps for want of memory; try fewer --jobs")
+_function: Callable[[Any], Any]  # In a worker, what it was sent with its first task.
 
 
 def run_in_pool(
-    function: Callable[[Task], Answer], tasks: Sequence[Task], jobs: int | None, gpus: int = 0
+    function: Callable[[Task], Answer],
+    tasks: Iterable[Task | None],
+    jobs: int | None,
+    gpus: int = 0,
 ) -> Generator[tuple[Task, Answer | Crash]]:
     """Each task with its answer, as they finish. The workers share the cores and the GPUs."""
     cores = usable_cores()
-    count = min(jobs or default_jobs(cores, gpus), len(tasks))
+    jobs = jobs or default_jobs(cores, gpus)
+    count = min(jobs, length_hint(tasks) or jobs)
     workers = [_Worker(_environment(n, max(1, cores // count), gpus)) for n in range(count)]
-    waiting, idle = list(reversed(tasks)), workers[::-1]
+    waiting, idle = iter(tasks), workers[::-1]
     running: dict[Future[Answer | Crash], tuple[_Worker, Task]] = {}
     try:
-        while waiting or running:
-            while waiting and idle:
-                worker, task = idle.pop(), waiting.pop()
+        while True:
+            while idle and (task := next(waiting, None)) is not None:
+                worker = idle.pop()
                 running[worker.submit(function, task)] = worker, task
+            if not running:
+                return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 worker, task = running.pop(future)
                 idle.append(worker)
@@ -45,25 +53,38 @@ class _Worker:
 
     def __init__(self, environment: dict[str, str]) -> None:
         self._environment = environment
+        self._is_new = True
         self._start()
 
     def submit(self, function: Callable[[Task], Answer], task: Task) -> Future[Answer | Crash]:
         with _inherited(self._environment):
             try:
-                return self._pool.submit(attempt, function, task)
+                return self._send(function, task)
             except BrokenProcessPool:
                 self.stop()
                 self._start()
-                return self._pool.submit(attempt, function, task)
+                return self._send(function, task)
 
     def stop(self) -> None:
         self._lifeline.close()
         self._pool.shutdown()
 
+    def _send(self, function: Callable[[Task], Answer], task: Task) -> Future[Answer | Crash]:
+        """The function travels once to each process, since it may carry a whole model."""
+        is_new, self._is_new = self._is_new, False
+        return self._pool.submit(_perform, function if is_new else None, task)
+
     def _start(self) -> None:
+        self._is_new = True
         context = multiprocessing.get_context("spawn")
         far_end, self._lifeline = context.Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(1, context, _watch, (far_end,))
+
+
+def _perform(function: Callable[[Task], Answer] | None, task: Task) -> Answer | Crash:
+    global _function
+    _function = function or _function
+    return attempt(_function, task)
 
 
 def _environment(number: int, threads: int, gpus: int) -> dict[str, str]:

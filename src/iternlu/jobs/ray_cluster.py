@@ -4,7 +4,8 @@ import importlib.util
 import logging
 import math
 import os
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable
+from operator import length_hint
 from typing import Any
 
 from iternlu.core.errors import ExperimentError, MissingExtraError
@@ -15,23 +16,29 @@ _RETRIES = 3
 
 
 def run_on_ray(
-    function: Callable[[Task], Answer], tasks: Sequence[Task], jobs: int | None, address: str
+    function: Callable[[Task], Answer],
+    tasks: Iterable[Task | None],
+    jobs: int | None,
+    address: str,
+    use_gpus: bool = True,
 ) -> Generator[tuple[Task, Answer | Crash]]:
     """Each task with its answer, as they finish."""
     ray = _connect(address)
     try:
         resources = ray.cluster_resources()
-        gpus = int(resources.get("GPU", 0))
-        jobs = jobs or default_jobs(int(resources.get("CPU", 0)), gpus) or len(tasks)
+        gpus = int(resources.get("GPU", 0)) if use_gpus else 0
+        jobs = jobs or default_jobs(int(resources.get("CPU", 0)), gpus) or length_hint(tasks, 1)
         remote = ray.remote(num_cpus=1, num_gpus=gpu_share(jobs, gpus), max_retries=_RETRIES)(
             attempt
         )
-        waiting = list(reversed(tasks))
+        stored = ray.put(function)  # It travels once to each node, and may carry a whole model.
+        waiting = iter(tasks)
         running: dict[object, Task] = {}
-        while waiting or running:
-            while waiting and len(running) < jobs:
-                task = waiting.pop()
-                running[remote.remote(function, task)] = task
+        while True:
+            while len(running) < jobs and (task := next(waiting, None)) is not None:
+                running[remote.remote(stored, task)] = task
+            if not running:
+                return
             (done,), _ = ray.wait(list(running))
             try:
                 answer = ray.get(done)

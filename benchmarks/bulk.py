@@ -1,0 +1,49 @@
+"""`iternlu parse` on many lines: its rate, its memory over time, and the order of its answers."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+import iternlu
+
+DEMO = Path(__file__).parents[1] / "examples" / "assistant" / "test.yml"
+
+
+def megabytes(process):
+    return sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]) / 1e6
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to the command.")
+    parser.add_argument("model")
+    parser.add_argument("--texts", default=DEMO)
+    parser.add_argument("--lines", type=int, default=1_000_000)
+    given, options = parser.parse_known_args()
+    texts = [" ".join(example.text.split()) for example in iternlu.read(given.texts).examples]
+
+    def line(number):
+        return f"{texts[number % len(texts)]} {number}"
+
+    with tempfile.TemporaryFile() as lines:
+        lines.writelines(f"{line(number)}\n".encode() for number in range(given.lines))
+        lines.seek(0)
+        command = [sys.executable, "-m", "iternlu", "parse", given.model, *options]
+        memory, count, started = [], 0, time.perf_counter()
+        with psutil.Popen(command, stdin=lines, stdout=subprocess.PIPE) as process:
+            for count, answer in enumerate(process.stdout, 1):
+                assert json.loads(answer)["text"] == line(count - 1)
+                if count % (given.lines // 10) == 0 and count < given.lines:
+                    memory.append(megabytes(process))
+    assert (count, process.returncode) == (given.lines, 0)
+    print(f"{count:,} lines in order, {count / (time.perf_counter() - started):,.0f} a second")
+    print("MB in all processes, after each tenth:", *(f"{size:.0f}" for size in memory))
+
+
+if __name__ == "__main__":
+    main()

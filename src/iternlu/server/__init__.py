@@ -1,0 +1,1 @@
+"""The HTTP server: its own API, Rasa's protocol and the playground."""

@@ -1,0 +1,91 @@
+"""A prediction as Rasa's NLU would have put it."""
+
+from typing import Any
+
+import regex
+
+from iternlu.core.labels import Labels
+from iternlu.core.prediction import PredictedSlot, Prediction
+
+Json = dict[str, Any]
+
+_TOKEN = regex.compile(r"\w(?:\S*\w)?")
+
+
+def from_prediction(prediction: Prediction, labels: Labels, threshold: float) -> Json:
+    joined = dict(zip(labels.intent_names, map("+".join, labels.intents), strict=True))
+    ranked = [(joined[each.intent], each.confidence) for each in prediction.ranking]
+    if not any(labels.intents):
+        intent: Json = {"name": None, "confidence": 0.0}
+        ranking = []
+    elif prediction.intents:
+        # A bot's domain lists a combination under one name, so the order must not vary.
+        names = sorted(prediction.intents) if labels.chooses_several else prediction.intents
+        ranking = _ranking([("+".join(names), prediction.confidence), *ranked])
+        intent = dict(ranking[0])
+    else:
+        intent = {"name": "nlu_fallback", "confidence": threshold}
+        ranking = [dict(intent), *_ranking(ranked)]
+    answer = {
+        "text": prediction.text,
+        "intent": intent,
+        "entities": [_entity(slot) for slot in prediction.slots],
+        "text_tokens": [match.span() for match in _TOKEN.finditer(prediction.text)],
+        "intent_ranking": ranking,
+    }
+    if retrieval := sorted({_base(name) for name in joined.values() if "/" in name}):
+        selected = _selections(ranked)
+        answer["response_selector"] = {**selected, "all_retrieval_intents": retrieval}
+        if own := selected.get(intent["name"]):
+            intent["full_retrieval_intent_name"] = own["response"]["intent_response_key"]
+    return answer
+
+
+def _base(name: str) -> str:
+    """`faq/hours` is the response `hours` of the retrieval intent `faq`."""
+    return name.partition("/")[0]
+
+
+def _ranking(ranked: list[tuple[str, float]]) -> list[Json]:
+    best: dict[str, float] = {}
+    for name, confidence in ranked:
+        best.setdefault(_base(name), confidence)
+    return [{"name": name, "confidence": confidence} for name, confidence in best.items()]
+
+
+def _selections(ranked: list[tuple[str, float]]) -> dict[str, Json]:
+    """What a ResponseSelector for each retrieval intent would say, and one for all of them."""
+    rankings: dict[str, list[Json]] = {}
+    for name, confidence in ranked:
+        if "/" in name:
+            for key in {"default", _base(name)}:
+                entry = {"confidence": confidence, "intent_response_key": name}
+                rankings.setdefault(key, []).append(entry)
+    return {
+        key: {
+            "response": {
+                "responses": None,
+                **ranking[0],
+                "utter_action": f"utter_{ranking[0]['intent_response_key']}",
+            },
+            "ranking": ranking,
+        }
+        for key, ranking in sorted(rankings.items())
+    }
+
+
+def _entity(slot: PredictedSlot) -> Json:
+    entity: Json = {
+        "entity": slot.label,
+        "start": slot.start,
+        "end": slot.end,
+        "confidence_entity": slot.confidence,
+        "value": slot.value,
+        "extractor": "IterNLU",
+    }
+    for key, value in (("role", slot.role), ("group", slot.group)):
+        if value is not None:
+            entity |= {key: value, f"confidence_{key}": slot.confidence}
+    if slot.value != slot.text:
+        entity["processors"] = ["EntitySynonymMapper"]
+    return entity
