@@ -1,15 +1,16 @@
 import json
-import os
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
+import pytest
 from support import COMMAND, STORED, run
 
 import iternlu
 from iternlu.bulk.lines import BLOCK_LINES, Arrivals
 from iternlu.bulk.spreading import _in_order
+from iternlu.jobs import Crash
 
 MODEL = STORED / "model"
 
@@ -48,6 +49,21 @@ def test_a_long_stream_moves_to_processes_and_stays_in_order_and_prompt():
     assert not any(worker.is_running() for worker in workers)
 
 
+def test_a_lost_block_ends_the_output_just_before_it(write):
+    def losing(stream):
+        for block in filter(None, stream):
+            yield block, Crash("killed") if block.first > 1 else "whole"
+
+    with write("lines", "\n" * 3 * BLOCK_LINES).open() as lines:
+        arrivals = Arrivals(lines.fileno())
+        answers = _in_order(losing, arrivals, 3)
+        assert next(answers) == "whole"
+        with pytest.raises(iternlu.IterNLUError, match="from line 257 on: killed"):
+            next(answers)
+        assert arrivals.take().first == 513
+        assert arrivals.take() is None
+
+
 def backwards(stream):
     """An executor that takes all that it can, and finishes the last first."""
     while running := list(iter(lambda: next(stream, None), None)):
@@ -56,7 +72,6 @@ def backwards(stream):
 
 
 def test_answers_come_in_order_and_only_a_few_blocks_run_ahead(write):
-    descriptor = os.open(write("lines", "\n" * 40 * BLOCK_LINES), os.O_RDONLY)
-    found = list(_in_order(backwards, Arrivals(descriptor), 3))
-    os.close(descriptor)
+    with write("lines", "\n" * 40 * BLOCK_LINES).open() as lines:
+        found = list(_in_order(backwards, Arrivals(lines.fileno()), 3))
     assert found == list(range(1, 40 * BLOCK_LINES, BLOCK_LINES))

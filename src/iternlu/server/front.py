@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 class Front:
     """Sheds load before any work is spent on it, counts, and keeps users' text out of the log.
 
-    It also calls the POST routes itself. They parse, need nothing but the request, and would
-    spend a tenth of their time in FastAPI's dispatch.
+    It also calls the POST routes itself. They parse and need nothing but the request, and
+    FastAPI's dispatch would add half again to the event loop's work.
     """
 
     def __init__(self, app: ASGIApp, worker: Worker, routes: list[Route]) -> None:

@@ -5,6 +5,7 @@ from http import HTTPStatus
 from typing import Any, Literal
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
@@ -38,7 +39,11 @@ class RasaRefusal(BaseModel):
 def reply(
     content: dict[str, Any], status: int = 200, headers: Mapping[str, str] | None = None
 ) -> Response:
-    return Response(json_line(content), status, headers, "application/json")
+    try:
+        body = to_json(content)  # Six times as fast, but it cannot write half an emoji.
+    except ValueError:
+        body = json_line(content)
+    return Response(body, status, headers, "application/json")
 
 
 def refuse(path: str, error: HTTPException) -> Response:
