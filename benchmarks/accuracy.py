@@ -1,47 +1,98 @@
-"""Test scores and training time of the default model, through the command line.
+"""Test scores of the saved default model, on each corpus.
 
-A run that has its record in the output folder is not repeated.
+Finished runs are kept, a stopped one resumes, and several processes can share the work.
 """
 
 import argparse
 import json
-import subprocess
-import sys
 import time
+from collections import defaultdict
 from pathlib import Path
+from random import Random
 from statistics import mean
 
-COLUMNS = ("slot_f1", "intent_accuracy", "sentence_accuracy", "training_seconds")
+from filelock import FileLock, Timeout
+
+import iternlu
+from iternlu.training.language import MULTILINGUAL
+
+COLUMNS = (
+    "slot_f1",
+    "intent_accuracy",
+    "sentence_accuracy",
+    "in_scope_accuracy",
+    "out_of_scope_recall",
+    "calibration_error",
+    "slot_calibration_error",
+    "megabytes",
+    "training_cpu_seconds",
+)
 
 
-def iternlu(*arguments):
-    command = [sys.executable, "-m", "iternlu", *map(str, arguments)]
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+def few_of_each_intent(name, count, seed):
+    by_intent = defaultdict(list)
+    for example in iternlu.read(name).examples:
+        by_intent[example.intent].append(example)
+    random = Random(seed)
+    return [example for own in by_intent.values() for example in random.sample(own, count)]
 
 
-def result(corpus, seed, folder):
-    model = folder / f"{corpus.name}-{seed}"
+def in_scope(name):
+    return [example for example in iternlu.read(name).examples if example.intents]
+
+
+def case(name, seed):
+    """What to train on, what to test on, and the options for training."""
+    if name == "snips-20":
+        return few_of_each_intent("snips:train", 20, seed), "snips:test", {}
+    if name == "clinc150":
+        return in_scope(name), name, {}
+    if name.startswith("massive-en>"):
+        return "massive-en", name.partition(">")[2], {"encoder": MULTILINGUAL}
+    return name, name, {}
+
+
+def measure(name, seed, model):
+    training, test, options = case(name, seed)
+    started = time.process_time()
+    record = dict(iternlu.train(training, model, seed=seed, **options).manifest.training)
+    record["training_cpu_seconds"] = time.process_time() - started
+    record["megabytes"] = sum(path.stat().st_size for path in model.iterdir()) / 1e6
+    return record | iternlu.evaluate(model, test).to_dict()
+
+
+def result(name, seed, folder):
+    """The run's figures, or None while another process works on it."""
+    model = folder / f"{Path(name).stem}-{seed}"
     record = folder / f"{model.name}.json"
-    if not record.exists():
-        started = time.perf_counter()
-        training = iternlu("train", corpus, "-o", model, "--seed", seed)
-        training["training_seconds"] = time.perf_counter() - started
-        record.write_text(json.dumps(training | iternlu("evaluate", model, corpus)))
-    return json.loads(record.read_text())
+    try:
+        with FileLock(record.with_suffix(".lock"), timeout=0):
+            if not record.exists():
+                record.write_text(json.dumps(measure(name, seed, model)))
+            return json.loads(record.read_text())
+    except Timeout:
+        return None
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="+", type=Path, help="folders with train and test parts")
+    parser.add_argument(
+        "corpora",
+        nargs="+",
+        help="benchmarks' names, folders with train and test parts, snips-20 for 20 examples "
+        "an intent, or 'massive-en>FILE' to test the multilingual encoder on another language",
+    )
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument("--output", type=Path, default=Path("models/accuracy"))
     arguments = parser.parse_args()
+    arguments.output.mkdir(parents=True, exist_ok=True)
     print("| Corpus |", " | ".join(COLUMNS), "|\n|-|" + "-|" * len(COLUMNS))
     for corpus in arguments.corpora:
         results = [result(corpus, seed, arguments.output) for seed in arguments.seeds]
-        columns = [[run[name] for run in results if run[name] is not None] for name in COLUMNS]
-        cells = [f"{mean(c):.2f} ({min(c):.2f} to {max(c):.2f})" if c else "" for c in columns]
-        print("|", " | ".join([corpus.name, *cells]), "|", flush=True)
+        if None not in results:
+            columns = [[run[name] for run in results if run[name] is not None] for name in COLUMNS]
+            cells = [f"{mean(column):.2f}" if column else "" for column in columns]
+            print("|", " | ".join([corpus, *cells]), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -11,8 +11,7 @@ from iternlu.text.words import MAX_CHARACTERS
 
 # A type takes spliced values if this share of its values are distinct, as titles are.
 _OPEN_SHARE = 0.7
-# With this many values, a type needs splicing half as much.
-_ENOUGH_VALUES = 100
+_ENOUGH_VALUES = 50
 _LISTED_CHANCE = 0.5
 _FILLER_CHANCE = 0.2
 
@@ -41,7 +40,7 @@ class ValueSwapper:
                 counts[_pool(example, slot)][example.text[slot.start : slot.end]] += 1
         self._texts = {pool: list(texts) for pool, texts in counts.items()}
         self._splice = {
-            pool: splice * _ENOUGH_VALUES / (_ENOUGH_VALUES + len(texts))
+            pool: splice * scarcity(len(texts))
             for pool, texts in counts.items()
             if splice and len(texts) >= max(2, _OPEN_SHARE * texts.total())
         }
@@ -84,6 +83,11 @@ class ValueSwapper:
         words = self._split(example.text)
         edges = {edge for word in words for edge in (word.start, word.end)}
         return all(slot.start in edges and slot.end in edges for slot in example.slots)
+
+
+def scarcity(values: int) -> float:
+    """From 1 to 0: made-up values help a type that has few, and blur one that has hundreds."""
+    return 1 / (1 + (values / _ENOUGH_VALUES) ** 2)
 
 
 def _pool(example: Example, slot: Slot) -> Hashable:

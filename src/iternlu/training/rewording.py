@@ -8,6 +8,7 @@ from iternlu.core.data import Example
 from iternlu.core.labels import Labels
 from iternlu.nn.settings import NeuralSettings
 from iternlu.text.pieces import Window
+from iternlu.training.augment import scarcity
 
 
 class Reworder:
@@ -29,7 +30,7 @@ class Reworder:
             for slot in example.slots:
                 values[slot.kind.base_type][example.text[slot.start : slot.end].casefold()] += 1
         novelty = {
-            kind: list(counts.values()).count(1) / (counts.total() + 0.5)
+            kind: list(counts.values()).count(1) / (counts.total() + 0.5) * scarcity(len(counts))
             for kind, counts in values.items()
         }
         self._chances = [

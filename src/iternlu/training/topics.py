@@ -6,7 +6,6 @@ linear map is fitted from its mean vector back to the one it gave untrained, on 
 
 from collections.abc import Callable, Sequence
 from random import Random
-from string import ascii_lowercase, digits
 
 import numpy as np
 
@@ -14,14 +13,14 @@ from iternlu.core.data import Example
 from iternlu.core.labels import Labels
 from iternlu.runtime.backend import Floats
 from iternlu.runtime.topics import Topics, unit
+from iternlu.training.probes import make_probes
 
 Summarise = Callable[[Sequence[str]], Floats]
 
 _PROBES_PER_DIMENSION = 8
-_COMMON_WORDS = 12_000
 _RIDGE = 0.3
 _MAX_EXAMPLES, _MIN_PER_INTENT, _MAX_STRAYS = 6000, 20, 512
-_FOLDS, _LOW_QUANTILE = 5, 0.02
+_FOLDS, _LOW_QUANTILES = 5, (0.02, 0.05)
 _NOISE_QUANTILES = 0.5, 0.92, 0.998
 _WIDTH_PER_DEVIATION, _MIN_WIDTH = 0.3, 0.01
 
@@ -34,12 +33,7 @@ class Surveyor:
     ) -> None:
         self._summarise = summarise
         count = _PROBES_PER_DIMENSION * summarise(texts[:1]).shape[1] // 2
-        word = _word_drawer([w for w in words if w.isalpha() and w[1:]], random)
-        self._noise = [" ".join(word() for _ in range(random.randint(1, 12))) for _ in range(count)]
-        self._garbled = [
-            " ".join(word() if random.random() < 0.5 else w for w in text.split()[:30])
-            for text in random.choices(texts, k=count)
-        ]
+        self._noise, self._garbled = make_probes(texts, words, count, random)
         self._untrained = unit(summarise(self._noise + self._garbled))
 
     def survey(self, examples: Sequence[Example], labels: Labels) -> tuple[Topics, float, float]:
@@ -60,19 +54,6 @@ class Surveyor:
         count = min(_MAX_STRAYS, (nearest < edge + 4 * width).sum())
         topics = topics._replace(strays=topics.place(summaries[nearest.argsort()[:count]]))
         return topics, *_edge(topics.closeness(noise)[1], low)
-
-
-def _word_drawer(words: Sequence[str], random: Random) -> Callable[[], str]:
-    def word() -> str:
-        chance = random.random()
-        if chance < 0.05 or not words:
-            letters = digits if chance < 0.01 else ascii_lowercase
-            return "".join(random.choices(letters, k=random.randint(3, 8)))
-        if chance < 0.6:
-            return words[int(len(words) ** random.random()) - 1]  # Zipf's law.
-        return words[random.randrange(min(len(words), _COMMON_WORDS))]
-
-    return word
 
 
 def _members(examples: Sequence[Example], labels: Labels) -> tuple[list[str], Floats]:
@@ -106,7 +87,7 @@ def _spread_evenly(places: Floats, members: Floats) -> tuple[Floats, Floats]:
     return even, unit(means @ even)
 
 
-def _low_closeness(places: Floats, members: Floats) -> float:
+def _low_closeness(places: Floats, members: Floats) -> list[float]:
     """What nearly every example reaches when it is left out of the centres."""
     folds = members.argmax(0).argsort(kind="stable").argsort() % _FOLDS
     found = []
@@ -114,15 +95,18 @@ def _low_closeness(places: Floats, members: Floats) -> float:
         even, centres = _spread_evenly(places[~is_out], members[:, ~is_out])
         has_centre = centres.any(1) @ members[:, is_out] > 0
         found += (unit(places[is_out][has_centre] @ even) @ centres.T).max(1).tolist()
-    return float(np.quantile(found, _LOW_QUANTILE)) if found else 0.0
+    return np.quantile(found, _LOW_QUANTILES).tolist() if found else [0, 1]
 
 
-def _edge(noise: Floats, low: float) -> tuple[float, float]:
+def _edge(noise: Floats, low: list[float]) -> tuple[float, float]:
     """Above most noise, and above nearly all of it where the examples leave room."""
     deviation = float(noise.std())
     width = max(_MIN_WIDTH, _WIDTH_PER_DEVIATION * deviation)
     middle, least, most = np.quantile(noise, _NOISE_QUANTILES).tolist()
     # The network has learnt the examples, so new sentences fall about a deviation lower.
-    edge = max(least, min(low - deviation, most))
+    edge = min(low[0] - deviation, most)
+    # Where noise is like the examples, as for an intent of bare names, the examples come first.
+    edge = max(edge, min(least, low[1]))
     # Noise of unknown words can have a single closeness, which must fall clearly short.
-    return min(max(edge, middle + 3 * width), 1 - 4 * width), width
+    edge = max(edge, middle + 3 * width) if deviation < _MIN_WIDTH else edge
+    return min(edge, 1 - 4 * width), width

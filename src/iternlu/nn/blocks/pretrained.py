@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+import regex
 import torch
-from tokenizers import AddedToken, Tokenizer
+from tokenizers import AddedToken, Regex, Tokenizer, pre_tokenizers
 from torch import Tensor
 
 from iternlu.core.errors import SettingsError
@@ -12,6 +13,8 @@ from iternlu.nn.batch import Batch
 from iternlu.nn.blocks.bert import PackedBert
 from iternlu.nn.blocks.encoder import Encoder
 from iternlu.nn.settings import NeuralSettings
+
+_HAN = regex.compile(r"\p{Han}")
 
 
 class PretrainedEncoder(Encoder):
@@ -31,6 +34,13 @@ class PretrainedEncoder(Encoder):
         # Wider encoders need smaller steps: 2e-4 at MiniLM's width, and BERT-base's usual 5e-5.
         self.safe_learning_rate = 2e-4 * (384 / self.width) ** 2
 
+        if any(map(_HAN.match, forms)):
+            # Slots begin between any two of these characters, so each needs a vector of its own.
+            steps = [
+                self.tokenizer.pre_tokenizer,
+                pre_tokenizers.Split(Regex(rf"▁?{_HAN.pattern}"), "isolated"),
+            ]
+            self.tokenizer.pre_tokenizer = pre_tokenizers.Sequence(list(filter(None, steps)))
         self._add_unknown_words(model, forms, tokenizer.unk_token_id)
         table = model.get_input_embeddings()
         table.sparse = True
