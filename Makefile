@@ -13,7 +13,7 @@ demo: setup
 	$(BIN)/iternlu parse models/demo "book a flight from Vienna to NYC on Friday"
 
 test: setup
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 test-rasa: setup $(RASA)
 	RASA_PROGRAM=$(abspath $(RASA)) $(BIN)/pytest tests/server/test_real_rasa.py

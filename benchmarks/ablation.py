@@ -20,7 +20,8 @@ from iternlu.training.pipeline import make_job, resolve_settings
 
 TRAINING_SENTENCES = 1500
 DEV_SENTENCES = 3000
-SCHEDULE = {"epochs": 8, "batch_size": 32}
+BASE = {"epochs": 8, "batch_size": 32, "calibrate": False, "label_names": False}
+BASE |= {"value_splice": 0, "similar_values": 0, "similar_words": 0, "unseen_slot_odds": 1}
 CHANGES = [
     "",
     "rare_boost=0",
@@ -40,7 +41,7 @@ def sentence_accuracy(corpus, change, seed):
     training, dev = for_training(iternlu.read(corpus))
     examples = Random(1).sample(training.examples, len(training.examples))
     held_out = [*dev.examples, *examples[TRAINING_SENTENCES:]][:DEV_SENTENCES]
-    choices = {**SCHEDULE, "seed": seed} | dict(pair.split("=") for pair in change.split())
+    choices = {**BASE, "seed": seed} | dict(pair.split("=") for pair in change.split())
     settings = resolve_settings("iternlu", None, choices)
     job = make_job("iternlu", settings, iternlu.read(examples[:TRAINING_SENTENCES]), ())
     with tempfile.TemporaryDirectory() as workspace:
