@@ -81,5 +81,5 @@ def test_a_replacement_that_dies_at_any_write_leaves_the_old_model(copy, tmp_pat
 
     folders.write_folder(copy, *new, staging=tmp_path / "staging")
     assert folders.read_folder(copy) == new
-    assert len(list(copy.iterdir())) == 4
+    assert len(list(copy.iterdir())) == len(new[1]) + 2
     assert (copy / "notes.txt").read_text() == "mine"

@@ -61,7 +61,7 @@ def test_a_swapped_value_never_runs_into_its_neighbour(seed):
 
 def test_a_joined_intent_is_one_class_however_it_is_given():
     data = Dataset((Example("x", "a#b"), Example("y", intents=["a", "b"]), Example("z", "c")))
-    assert make_job(data=data).manifest.labels.intents == (("a", "b"), ("c",))
+    assert make_job(data=data, several_intents=False).labels.intents == (("a", "b"), ("c",))
 
 
 @given(st.integers(0, 1000))

@@ -32,6 +32,8 @@ class Batch(NamedTuple):
 
     def mean(self, pieces: Tensor) -> Tensor:
         """[sentences, pieces, width] → [sentences, width]."""
+        if torch.onnx.is_in_onnx_export():
+            return pieces.mean(1)
         weights = self.piece_mask[..., None].to(pieces.dtype)
         return (pieces * weights).sum(1) / weights.sum(1)
 

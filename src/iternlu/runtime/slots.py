@@ -1,5 +1,6 @@
 """From the probabilities of tags to slots that never overlap."""
 
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -31,7 +32,7 @@ class SlotDecoder:
             return ()
         tags, path = found.tags, found.path
         if self._odds_by_intent is not None and intent_classes and not path:
-            tags = tags * self._odds_by_intent[intent_classes].max(0)
+            tags = tags * reduce(np.maximum, [self._odds_by_intent[i] for i in intent_classes])
         path = path or self._best_path(tags)
         if self._evidence and (matches := self._evidence.matches(text, words)):
             tags = self._evidence.weigh(tags, matches, self._spans(path))

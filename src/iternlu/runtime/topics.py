@@ -21,10 +21,13 @@ class Topics(NamedTuple):
         """The cosine to each class's centre, and to the nearest centre or stray."""
         places = self.place(summaries)
         to_centres = places @ self.centres.T
-        best = to_centres.max(-1, keepdims=True)
-        nearest = np.maximum(best[..., 0], (places @ self.strays.T).max(-1, initial=-1))
-        return np.where(to_centres == 0, best, to_centres), nearest
+        nearest = to_centres.max(-1)
+        if not to_centres.all():  # Out of scope is neither helped nor held back by closeness.
+            to_centres = np.where(to_centres == 0, nearest[..., None], to_centres)
+        if len(self.strays):
+            nearest = np.maximum(nearest, (places @ self.strays.T).max(-1))
+        return to_centres, nearest
 
 
 def unit(vectors: Floats) -> Floats:
-    return vectors / np.sqrt((vectors * vectors).sum(-1, keepdims=True) + 1e-20)
+    return vectors / np.sqrt(np.vecdot(vectors, vectors)[..., None] + 1e-20)

@@ -10,6 +10,8 @@ def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
 
 def pool(scores: Tensor, items: Tensor, mask: Tensor) -> Tensor:
     """The items' mean, weighted by the softmax of their scores, [sentences, items, 1]."""
+    if torch.onnx.is_in_onnx_export():
+        return (scores.softmax(1) * items).sum(1)
     return (masked_softmax(scores[..., 0], mask)[..., None] * items).sum(1)
 
 
