@@ -52,6 +52,7 @@ def trained(data, folder):
 @pytest.fixture(scope="module")
 def travel(tmp_path_factory):
     intents = {"book": BOOK, "status": STATUS, "meal": MEAL, "cancel": ["call it off"]}
+    intents["greet"] = ["hello", "hi", "good morning", "hey", "hi there", "good evening"]
     data = Dataset(
         tuple(marked(text, name) for name, texts in intents.items() for text in texts),
         synonyms=(Synonym("New York", ("the Big Apple",)),),
@@ -74,6 +75,8 @@ def travel(tmp_path_factory):
         ("call it off", "cancel"),
         ("xqzv plorb", None),
         ("7777777", None),
+        ("hello there", "greet"),
+        ("banana", None),
         ("my cat is asleep", None),
     ],
 )
@@ -144,6 +147,11 @@ def test_a_model_with_one_intent_still_rejects(tmp_path):
         (["wecke mich um sieben Uhr", "wie wird das Wetter morgen"], language.MULTILINGUAL),
         (["quiero reservar una mesa", "pon música por favor"], language.MULTILINGUAL),
         (["明天天气怎么样", "turn on the light"], language.MULTILINGUAL),
+        (["ja", "nein", "danke", "hilfe", "abbrechen", "kontostand"], language.MULTILINGUAL),
+        (
+            ["wifi broken", "reset pwd", "vpn login", "cancel autopay", "refund pls"],
+            language.ENGLISH,
+        ),
         (["ไปเชียงใหม่", "明日の天気"], language.MULTILINGUAL),
     ],
 )

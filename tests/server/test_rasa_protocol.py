@@ -72,6 +72,13 @@ def test_empty_and_out_of_scope_texts_fall_back(client, text):
     assert (answer["intent"]["name"], answer["entities"]) == ("nlu_fallback", [])
 
 
+def test_doubt_between_responses_is_no_fallback():
+    labels = Labels((("book",), ("faq/a",), ("faq/b",)), ())
+    ranking = tuple(map(RankedIntent, ("faq/a", "faq/b", "book"), (0.4, 0.35, 0.25)))
+    answer = from_prediction(Prediction("x", None, 0.4, (), ranking), labels, threshold=0.45)
+    assert (answer["intent"]["name"], answer["intent"]["confidence"]) == ("faq", 0.75)
+
+
 def test_a_retrieval_intent_names_its_response(start):
     answer = parse(start("faq"), "fly to Oslo")
     intent, selector = answer["intent"], answer["response_selector"]

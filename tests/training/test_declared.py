@@ -28,7 +28,7 @@ def slots_given(job, text, said):
     names = [tag and f"{tag[0]}-{tag[1].label}" for tag in job.labels.tags]
     tags = np.full((len(said), len(names)), 0.1 / len(names), np.float32)
     tags[range(len(said)), [names.index(tag) for tag in said]] = 0.9
-    found = Probabilities(np.array([1, 0], np.float32), tags)
+    found = Probabilities(np.eye(len(job.labels.intents))[0], tags)
     job.amend(intent_slots=())
     (prediction,) = job.predict([marked(text)], lambda sentences: [found])
     return [(slot.text, slot.label) for slot in prediction.slots]
@@ -72,6 +72,7 @@ def test_a_synonym_is_found_as_the_slot_that_its_value_is():
     [
         ("(", "cannot be used"),
         ("((a{1000}){1000}){1000}", "counts multiply"),
+        ("(?x)(?:a{1000}) # and\n{1000}", "counts multiply"),
         (r"(?:.|..|\w)*(?:.|..)*(?:.|..)*\d{9}", "too slow"),
     ],
 )
@@ -88,9 +89,31 @@ def test_a_pattern_that_would_never_end_gives_way_to_the_others():
     assert (matches, too_slow) == ([(2, 3, 1)], [0])
 
 
-def test_a_list_that_fits_no_slot_gets_a_warning(caplog):
-    job_with(lookups=(NamedList("colour", ("red",)),))
-    assert "'colour' will not affect the model" in caplog.text
+@pytest.mark.parametrize(
+    ("pattern", "text", "found"),
+    [
+        (r"\d{4}|\d{6}", "code 123456", [(1, 2)]),
+        ("AB|ABC", "x ABC ABCD", [(1, 2)]),
+        ("(?i)ab", "x AB", [(1, 2)]),
+        ("(?x) a b # a comment", "x ab", [(1, 2)]),
+        ("上海", "去上海了", [(1, 3)]),
+        (r"(\d){10}|(\w){12}|(a){16}|(b){20}|(c){8}", "0123456789", [(0, 1)]),
+    ],
+)
+def test_a_pattern_matches_whole_words(pattern, text, found):
+    matches, _ = Patterns([[pattern]]).matches(text, split_words(text, "fine"))
+    assert [match[:2] for match in matches] == found
+
+
+def test_a_listed_value_can_have_more_words_than_any_example_has():
+    job = make_job(data=Dataset(EXAMPLES[:2], lookups=(NamedList("origin", ("New York",)),)))
+    assert slots_given(job, "New York", ["B-origin"] * 2) == [("New York", "origin")]
+
+
+def test_a_list_that_fits_no_slot_gets_a_warning_and_hides_nothing(caplog):
+    job = job_with(lookups=(NamedList("paper", ("Lima today",)), NamedList("origin", ("Lima",))))
+    assert "'paper' will not affect the model" in caplog.text
+    assert slots_given(job, "Lima today", [None, None]) == [("Lima", "origin")]
 
 
 phrases = st.lists(st.sampled_from("abc"), min_size=1, max_size=3).map(" ".join)

@@ -17,6 +17,7 @@ from iternlu.formats.options import PathLike, ReadOptions
 from iternlu.runtime.aids import Aids
 from iternlu.runtime.chain import TRANSITIONS_FILE, ChainBackend, load_transitions
 from iternlu.runtime.folder import damaged, read_folder
+from iternlu.runtime.manifest import Manifest
 from iternlu.runtime.model import Model
 from iternlu.text.words import check_lengths
 
@@ -30,6 +31,7 @@ _TRAIN_EXTRA = (
     "scipy",
     "pycrfsuite",
     "plotly",
+    "py3langid",
 )
 
 
@@ -70,7 +72,13 @@ def train(
 
 def load(folder: PathLike, *, threads: int | None = None) -> Model:
     """Load a model folder. `threads` bounds the cores that `parse_many` uses."""
-    manifest, files = read_folder(Path(folder))
+    return assemble(Path(folder), *read_folder(Path(folder)), threads)
+
+
+def assemble(
+    folder: Path, manifest: Manifest, files: Mapping[str, bytes], threads: int | None
+) -> Model:
+    """The model, from what was read from its folder."""
     if manifest.backend not in _BACKENDS:
         raise ModelError(f"{folder} needs the backend {manifest.backend!r}; upgrade iternlu")
     module = importlib.import_module(_BACKENDS[manifest.backend])
@@ -80,7 +88,7 @@ def load(folder: PathLike, *, threads: int | None = None) -> Model:
             backend = ChainBackend(backend, load_transitions(files[TRANSITIONS_FILE]))
         return Model(manifest, backend, Aids.load(files), threads)
     except Exception as error:  # Native libraries raise their own kinds.
-        raise damaged(Path(folder), " ".join(str(error).split())) from error
+        raise damaged(folder, " ".join(str(error).split())) from error
 
 
 def require_train_extra() -> None:

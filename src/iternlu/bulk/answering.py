@@ -1,13 +1,11 @@
 """A block of lines to a block of JSON, here or in another process."""
 
-import tempfile
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
-from iternlu import api
+from iternlu.api.models import assemble
 from iternlu.bulk.lines import Block, decode
 from iternlu.formats.writing import json_line
-from iternlu.runtime.folder import write_folder
 from iternlu.runtime.manifest import Manifest
 from iternlu.runtime.model import Model
 
@@ -38,15 +36,16 @@ class PackedModel(NamedTuple):
     """It travels by value: a node needs no disk of ours, and retraining cannot change it midway."""
 
     key: str
+    folder: Path
     manifest: Manifest
     files: dict[str, bytes]
     choices: Choices
 
+    def unpack(self, threads: int | None) -> Model:
+        return assemble(self.folder, self.manifest, self.files, threads)
+
     def answer(self, block: Block) -> Answers:
         if self.key not in _unpacked:
             _unpacked.clear()
-            with tempfile.TemporaryDirectory(prefix="iternlu-parse-") as scratch:
-                folder = Path(scratch, "model")
-                write_folder(folder, self.manifest, self.files, staging=Path(scratch, "staging"))
-                _unpacked[self.key] = api.load(folder, threads=1)
+            _unpacked[self.key] = self.unpack(threads=1)
         return answer(_unpacked[self.key], self.choices, block)

@@ -7,7 +7,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from iternlu import api
 from iternlu.bulk.answering import Answers, Choices, PackedModel, answer
 from iternlu.bulk.lines import Arrivals, Block
 from iternlu.core.cores import usable_cores
@@ -26,8 +25,8 @@ _Executor = Callable[[Iterator[Block | None]], Generator[tuple[Block, Answers | 
 def answer_stream(
     folder: Path, descriptor: int, choices: Choices, jobs: int | None, ray: str | None
 ) -> Generator[Answers]:
-    model = api.load(folder, threads=jobs)
-    packed = PackedModel(uuid.uuid4().hex, *read_folder(folder), choices)
+    packed = PackedModel(uuid.uuid4().hex, folder, *read_folder(folder), choices)
+    model = packed.unpack(threads=jobs)
     model.parse_many([], **choices)  # Refuses bad choices before any input.
     arrivals = Arrivals(descriptor)
     if ray:

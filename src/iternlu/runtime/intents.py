@@ -75,7 +75,7 @@ class IntentDecoder:
     def _chances(self, found: Probabilities) -> tuple[Floats, float]:
         if not (self._calibration and self._topics and found.summary is not None):
             return found.intents, 1.0
-        closeness, nearest = self._topics.closeness(found.summary)
+        closeness, nearest = self._topics.closeness(found.summary, len(self._names))
         chances = self._calibration.intents(found.intents, closeness, self._several)
         return chances, float(self._calibration.on_topic(nearest))
 

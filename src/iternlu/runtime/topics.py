@@ -11,22 +11,21 @@ class Topics(NamedTuple):
     # From the encoder's mean vector, at unit length, to a space in which cosines compare meanings.
     projection: Floats  # [width, width]
     offset: Floats  # [width]
-    centres: Floats  # [intent classes, width]; all zeros for out of scope, which has no centre
-    strays: Floats  # [examples that are far from every centre, width]
+    # The centre of each intent class, or zeros for out of scope. Then examples far from them all.
+    landmarks: Floats  # [landmarks, width]
+    # Taken off the cosine to a landmark that noise is near too, as any short word is to "hi".
+    handicaps: Floats  # [landmarks]
 
     def place(self, summaries: Floats) -> Floats:
         return unit(unit(summaries) @ self.projection + self.offset)
 
-    def closeness(self, summaries: Floats) -> tuple[Floats, Floats]:
-        """The cosine to each class's centre, and to the nearest centre or stray."""
-        places = self.place(summaries)
-        to_centres = places @ self.centres.T
-        nearest = to_centres.max(-1)
+    def closeness(self, summary: Floats, classes: int) -> tuple[Floats, Floats]:
+        """The cosine to each class's centre, and to the nearest landmark less its handicap."""
+        cosines = self.landmarks @ self.place(summary)
+        to_centres = cosines[:classes]
         if not to_centres.all():  # Out of scope is neither helped nor held back by closeness.
-            to_centres = np.where(to_centres == 0, nearest[..., None], to_centres)
-        if len(self.strays):
-            nearest = np.maximum(nearest, (places @ self.strays.T).max(-1))
-        return to_centres, nearest
+            to_centres = np.where(to_centres == 0, to_centres.max(), to_centres)
+        return to_centres, (cosines - self.handicaps).max()
 
 
 def unit(vectors: Floats) -> Floats:

@@ -15,17 +15,20 @@ _TOKEN = regex.compile(r"\w(?:\S*\w)?")
 def from_prediction(prediction: Prediction, labels: Labels, threshold: float) -> Json:
     joined = dict(zip(labels.intent_names, map("+".join, labels.intents), strict=True))
     ranked = [(joined[each.intent], each.confidence) for each in prediction.ranking]
+    ranking = _ranking(ranked, adds_up=not labels.chooses_several)
     if not any(labels.intents):
         intent: Json = {"name": None, "confidence": 0.0}
-        ranking = []
-    elif prediction.intents:
+    elif labels.chooses_several and prediction.intents:
         # A bot's domain lists a combination under one name, so the order must not vary.
-        names = sorted(prediction.intents) if labels.chooses_several else prediction.intents
-        ranking = _ranking([("+".join(names), prediction.confidence), *ranked])
+        name = "+".join(sorted(prediction.intents))
+        ranking = _ranking([(name, prediction.confidence), *ranked], adds_up=False)
+        intent = dict(ranking[0])
+    elif prediction.intents or (ranking and ranking[0]["confidence"] > max(threshold, 0.5)):
+        # To Rasa, doubt between two responses is no doubt about their retrieval intent.
         intent = dict(ranking[0])
     else:
         intent = {"name": "nlu_fallback", "confidence": threshold}
-        ranking = [dict(intent), *_ranking(ranked)]
+        ranking = [dict(intent), *ranking]
     answer = {
         "text": prediction.text,
         "intent": intent,
@@ -46,11 +49,13 @@ def _base(name: str) -> str:
     return name.partition("/")[0]
 
 
-def _ranking(ranked: list[tuple[str, float]]) -> list[Json]:
-    best: dict[str, float] = {}
+def _ranking(ranked: list[tuple[str, float]], adds_up: bool) -> list[Json]:
+    totals: dict[str, float] = {}
     for name, confidence in ranked:
-        best.setdefault(_base(name), confidence)
-    return [{"name": name, "confidence": confidence} for name, confidence in best.items()]
+        before = totals.get(_base(name), 0)
+        totals[_base(name)] = min(1, before + confidence) if adds_up else max(before, confidence)
+    ordered = sorted(totals.items(), key=lambda item: -item[1])
+    return [{"name": name, "confidence": confidence} for name, confidence in ordered]
 
 
 def _selections(ranked: list[tuple[str, float]]) -> dict[str, Json]:

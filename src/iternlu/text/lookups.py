@@ -32,6 +32,10 @@ class Lookups(NamedTuple):
         order = hashes.argsort(kind="stable")
         return cls(hashes[order], sources[order], np.array(lengths, np.int32))
 
+    def only(self, sources: Sequence[int]) -> Self:
+        kept = np.isin(self.sources, sources)
+        return self._replace(hashes=self.hashes[kept], sources=self.sources[kept])
+
     def matches(self, words: Sequence[Word]) -> list[Match]:
         """The values among the words, except those that are part of a longer one."""
         forms = [word.form.casefold() for word in words]

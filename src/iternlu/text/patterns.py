@@ -1,12 +1,11 @@
 """Users' regular expressions, run so that none can hang the parser."""
 
-import math
 from collections.abc import Sequence
 
 import regex
 
 from iternlu.text.lookups import Match
-from iternlu.text.words import Word
+from iternlu.text.words import WORD_EDGE, Word
 
 # Seconds on one text, for one pattern and for all of them. A sound one needs microseconds.
 _PATTERN_SECONDS = 0.05
@@ -14,19 +13,35 @@ _TEXT_SECONDS = 0.5
 # Compiling writes out every repetition that a count demands.
 MAX_REPEATS = 100_000
 
-_COUNT = regex.compile(r"(\)\s*)?\{(\d+)[,}]")
+_TOKEN = regex.compile(r"\\.|\[(?:\\.|[^\\\]])*\]|[()]|\{(\d+)[,}]", regex.DOTALL)
 
 
 def compile_pattern(source: str) -> regex.Pattern[str]:
     """Raises ValueError, with the cause, for a pattern that cannot be used."""
-    counts = [(bool(group), int(count[:9])) for group, count in _COUNT.findall(source)]
-    of_groups = math.prod(max(count, 1) for is_group, count in counts if is_group)
-    if of_groups * max(1, sum(n for is_group, n in counts if not is_group)) > MAX_REPEATS:
+    if _repeats(source) > MAX_REPEATS:
         raise ValueError(f"its counts multiply to more than {MAX_REPEATS:,}")
     try:
-        return regex.compile(source)
+        ending = "\n" if regex.compile(source).flags & regex.VERBOSE else ""
+        # With the edges inside, `AB|ABC` goes on to its second choice in "ABC".
+        return regex.compile(f"{WORD_EDGE}(?:{source}{ending}){WORD_EDGE}")
     except (regex.error, RecursionError, OverflowError) as error:
         raise ValueError(str(error)) from None
+
+
+def _repeats(source: str) -> int:
+    """An upper bound: each count is taken to apply to the group before it."""
+    open_groups, last = [1], 1
+    for token in _TOKEN.finditer(source):
+        if token[0] == "(":
+            open_groups.append(1)
+            last = 1
+        elif token[0] == ")" and open_groups[1:]:
+            last = open_groups.pop()
+            open_groups[-1] += last
+        elif token[1]:
+            open_groups[-1] += last * int(token[1][:9])
+            last = 1
+    return sum(open_groups)
 
 
 class Patterns:

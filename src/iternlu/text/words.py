@@ -35,6 +35,9 @@ _RULES = {
         rf"[^{_INVISIBLE}] (?: \p{{Cf}}*+ [^{_INVISIBLE}] )*+", regex.V1 | regex.X
     ),
 }
+# A pattern for any place but the middle of a word or a number.
+_SPACED = rf"(?:(?!{_UNSPACED})\p{{L}})"
+WORD_EDGE = rf"(?!(?<={_SPACED}){_SPACED}|(?<=\p{{N}})\p{{N}})"
 _UNSPACED_LETTER = regex.compile(_UNSPACED)
 _SILENT = regex.compile(r"[\s\p{P}]+")
 _PUNCTUATION = regex.compile(r"\p{P}*")

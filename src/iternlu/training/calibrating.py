@@ -21,7 +21,7 @@ _SLOT_PRIOR = {"slot_slope": (1.2, 0.5), "slot_shift": (-0.3, 1.0)}
 
 # Rejection may turn away this share of the right answers, or more in a model that errs more.
 _LEAST_COST, _MOST_COST, _COST_PER_ERROR = 0.01, 0.03, 0.25
-_LOWEST_THRESHOLD, _USUAL_THRESHOLD, _HIGHEST_THRESHOLD = 0.2, 0.4, 0.5
+_LOWEST_THRESHOLD, _USUAL_THRESHOLD, _HIGHEST_THRESHOLD = 0.2, 0.3, 0.5
 # The usual threshold counts for as much as this many answers.
 _USUAL_WEIGHT = 50
 

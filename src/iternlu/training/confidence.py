@@ -10,6 +10,7 @@ from iternlu.core.data import Example
 from iternlu.runtime.calibration import Calibration
 from iternlu.scoring.pairs import pair_up
 from iternlu.text.words import sentence_key
+from iternlu.training.augment import ValueSwapper
 from iternlu.training.calibrating import choose_threshold, fit_intents, fit_slots
 from iternlu.training.job import Job
 from iternlu.training.topics import Surveyor
@@ -18,6 +19,7 @@ from iternlu.training.topics import Surveyor
 _HELD_BACK_EVERY = 7
 _MAX_HELD_OUT = 3000
 _MAX_HELD_BACK = 1000
+_MAX_COPIES = 300
 
 
 def held_back(examples: Sequence[Example], seed: int) -> set[Example]:
@@ -68,9 +70,22 @@ class Calibrator:
         """Map the topics with the network as it stands, and put their edge in the calibration."""
         if not self._surveyor:
             return calibration
-        topics, edge, width = self._surveyor.survey(learnt, self._job.labels)
+        examples = [*learnt, *self._with_new_values(learnt, self._surveyor.probes.short)]
+        topics, edge, width = self._surveyor.survey(examples, self._job.labels)
         self._job.aids = self._job.aids._replace(topics=topics)
         return calibration.model_copy(update={"edge": edge, "edge_width": width})
+
+    def _with_new_values(self, learnt: Sequence[Example], names: list[str]) -> list[Example]:
+        """Copies with listed or random values, so that a strange name is not a strange topic."""
+        job, random = self._job, Random(self._seed)
+        names = [name for name in names if not any(map(str.isdigit, name))]
+        values = {}
+        for label in sorted({kind.label for kind in job.labels.slots}):
+            listed = job.listed.get(label) or names
+            values[label] = [*random.choices(listed, k=len(names)), *names]
+        swap = ValueSwapper(learnt, 1, job.split, values)
+        slotted = [example for example in learnt if example.slots]
+        return [swap(e, random) for e in random.sample(slotted, min(len(slotted), _MAX_COPIES))]
 
     def _with_intents(self, calibration: Calibration, held_out: Sequence[Example]) -> Calibration:
         labels, topics = self._job.labels, self._job.aids.topics
@@ -80,6 +95,9 @@ class Calibrator:
         network, closeness, wanted = np.zeros((3, len(known), len(labels.intents)))
         for row, found in enumerate(self._job.read([example.text for example in known])):
             assert found.summary is not None
-            network[row], closeness[row] = found.intents, topics.closeness(found.summary)[0]
+            network[row], closeness[row] = (
+                found.intents,
+                topics.closeness(found.summary, len(labels.intents))[0],
+            )
             wanted[row, labels.classes_of(known[row])] = 1
         return fit_intents(calibration, labels, network, closeness, wanted)

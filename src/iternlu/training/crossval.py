@@ -12,7 +12,7 @@ from iternlu.core.prediction import Prediction
 from iternlu.core.progress import ProgressListener
 from iternlu.core.settings import Settings
 from iternlu.text.folds import assign_folds
-from iternlu.training import corpus
+from iternlu.training import corpus, declared, language
 from iternlu.training.pipeline import make_job
 
 log = logging.getLogger(__name__)
@@ -45,8 +45,11 @@ def _warning_once() -> Iterator[None]:
         seen.add(record.getMessage())
         return not was_seen
 
-    corpus.log.addFilter(is_new)
+    logs = corpus.log, declared.log, language.log
+    for each in logs:
+        each.addFilter(is_new)
     try:
         yield
     finally:
-        corpus.log.removeFilter(is_new)
+        for each in logs:
+            each.removeFilter(is_new)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from iternlu.core.data import Dataset, Example, NamedList
+from iternlu.core.data import Dataset, Example, NamedList, SlotKind
 from iternlu.core.labels import Labels
 from iternlu.runtime.manifest import Declared
 from iternlu.text.classes import Splitter
@@ -66,11 +66,15 @@ def weigh_declarations(
         wrong = missed + sum(count for label, count in found.items() if label not in bound)
         trust = min(_DECISIVE, (sum(found[label] for label in bound) + 1) / max(wrong, 1e-9))
         outside = max(1, trust / _TIPPING) if source.is_ordinary and bound else 1
-        declared.append(Declared(bound, source.patterns, 1 + trust * len(labels.tags), outside))
-        for label in bound:
+        declared.append(
+            Declared(bound, source.patterns if bound else (), 1 + trust * len(labels.tags), outside)
+        )
+        # Swapped in, a common word would be learnt as a slot wherever it stands.
+        for label in () if source.is_ordinary else bound:
             values[label] += [text for key, text in source.values.items() if key not in taught]
         unused += [source.named] * (not bound)
     warn_of_unused(unused, "name it after a slot, and label that slot in some examples")
+    lookups = lookups.only([number for number, each in enumerate(declared) if each.labels])
     return Declarations(tuple(declared), lookups if lookups.hashes.size else None, dict(values))
 
 
@@ -186,6 +190,6 @@ def _labels_for(name: str, hits: Counter[str], counts: Counter[str]) -> tuple[st
     return tuple(
         label
         for label, count in sorted(counts.items())
-        if name.casefold() in (label.casefold(), label.rpartition(".")[2].casefold())
+        if name.casefold() in (label.casefold(), SlotKind(label).base_type.casefold())
         or 2 * hits[label] > count
     )

@@ -53,9 +53,11 @@ class Job:
         self.dev = dev
         self.aids = Aids()
         self._settings = settings
-        self._listed: dict[str, list[str]] = {}
+        self.listed: dict[str, list[str]] = {}
         self.sentences = [self.split(example.text) for example in self.examples]
-        inside = any(
+        # A listed value can have several words, though no example's has.
+        listed = data.patterns or data.synonyms or (data.lookups and not settings.classes)
+        inside = bool(settings.declared and listed) or any(
             len(covered(words, slot)) > 1
             for example, words in zip(self.examples, self.sentences, strict=True)
             for slot in example.slots
@@ -84,14 +86,14 @@ class Job:
         if self._settings.declared:
             found = weigh_declarations(data, self.examples, self.split, self.labels, common_words)
             self.amend(declared=found.declared)
-            self.aids, self._listed = self.aids._replace(lookups=found.lookups), found.values
+            self.aids, self.listed = self.aids._replace(lookups=found.lookups), found.values
         else:
             warn_of_unused(data.lookups + data.patterns, "use declared=true")
         self.swap_values = self.swapper(self.examples)
 
     def swapper(self, examples: Sequence[Example]) -> ValueSwapper:
         chance, splice = self._settings.value_swap, self._settings.value_splice
-        return ValueSwapper(examples, chance, self.split, self._listed, splice)
+        return ValueSwapper(examples, chance, self.split, self.listed, splice)
 
     def amend(self, **fields: Any) -> None:
         self.manifest = self.manifest.model_copy(update=fields)

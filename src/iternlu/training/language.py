@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Sequence
 
+import py3langid
+
 from iternlu.core.data import Example
-from iternlu.nn.blocks.pretrained import vocabulary_of
-from iternlu.text.words import folded_words
 
 log = logging.getLogger(__name__)
 
@@ -13,13 +13,15 @@ ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _SAMPLE = 2000
-# The share of foreign-looking sentences past which the data is not taken as English.
-_FOREIGN_SHARE = 0.25
+# One short sentence says too little about its language, so neighbours are judged together.
+_PASSAGE_BYTES = 300
+_FOREIGN_SHARE = 0.2
+# Another language must lead English by this much log-probability, since jargon is like none.
+_LEAD = 10
 
 
 def choose_encoder(examples: Sequence[Example]) -> str:
-    sample = examples[:: 1 + len(examples) // _SAMPLE]
-    if foreign_share(sample, vocabulary_of(ENGLISH)) <= _FOREIGN_SHARE:
+    if foreign_share(examples[:: 1 + len(examples) // _SAMPLE]) <= _FOREIGN_SHARE:
         return ENGLISH
     log.warning(
         f"the text does not look English, so the encoder is the multilingual {MULTILINGUAL}; "
@@ -28,18 +30,26 @@ def choose_encoder(examples: Sequence[Example]) -> str:
     return MULTILINGUAL
 
 
-def foreign_share(examples: Sequence[Example], english: set[str]) -> float:
-    """By each example's words outside its slots, since names are foreign in any language.
-
-    The language that a file declares is not asked: tools write `en` unless told otherwise.
-    """
-    verdicts = []
+def foreign_share(examples: Sequence[Example]) -> float:
+    """A declared `en` proves nothing, as tools write it unless they are told otherwise."""
+    named = sum(not (e.language or "en").lower().startswith("en") for e in examples)
+    passages = [b""]
     for example in examples:
-        text = example.text
-        for slot in example.slots:
-            text = text[: slot.start].ljust(slot.end) + text[slot.end :]
-        words = [w for w in folded_words(text) if w[0].isalpha() and (w[2:] or not w.isascii())]
-        unknown = sum(not word.isascii() or word not in english for word in words)
-        if words[1:] or not "".join(words).isascii():  # A lone "thx" says nothing.
-            verdicts.append(2 * unknown >= len(words))
-    return sum(verdicts) / max(1, len(verdicts))
+        if len(passages[-1]) >= _PASSAGE_BYTES:
+            passages.append(b"")
+        passages[-1] += _without_slots(example).encode(errors="replace") + b" "
+    foreign = sum(len(passage) for passage in passages if _is_foreign(passage))
+    return max(named / max(1, len(examples)), foreign / max(1, sum(map(len, passages))))
+
+
+def _without_slots(example: Example) -> str:
+    """Names are foreign in any language."""
+    text = example.text
+    for slot in example.slots:
+        text = text[: slot.start].ljust(slot.end) + text[slot.end :]
+    return " ".join(text.lower().split())
+
+
+def _is_foreign(passage: bytes) -> bool:
+    scores: dict[str, float] = dict(py3langid.rank(passage))
+    return max(scores.values()) > scores["en"] + _LEAD

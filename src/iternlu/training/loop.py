@@ -46,14 +46,12 @@ class Loop:
         batches: Batches,
         hardware: Hardware,
         score_dev: Callable[[], Scores],
-        calibrate: Callable[[], dict[str, float]] = dict,
     ) -> None:
         hardware.place(system)
         self._system = system
         self._batches = batches
         self._hardware = hardware
         self._score_dev = score_dev
-        self._calibrate = calibrate
         self._steps = batches.starts[-1]
         self._updates = system.updates()
         self._optimisers = list(dict.fromkeys(o for u in self._updates for o in u.optimisers))
@@ -61,8 +59,16 @@ class Loop:
         self._standing = Standing()
         self._kept_weights: dict[str, Tensor] = {}
 
-    def run(self, checkpoint: Checkpoint, listener: ProgressListener | None) -> Standing:
-        """Train, from the checkpoint if there is one, and end on the chosen epoch's weights."""
+    def run(
+        self,
+        checkpoint: Checkpoint,
+        listener: ProgressListener | None,
+        calibrate: Callable[[], dict[str, float]] = dict,
+    ) -> Standing:
+        """Train, from the checkpoint if there is one, and end on the chosen epoch's weights.
+
+        `calibrate` is called just before the held-back examples join.
+        """
         if saved := checkpoint.load():
             self._restore(saved)
             log.info(f"Resuming at step {self._standing.step:,} of {self._steps:,}")
@@ -76,7 +82,7 @@ class Loop:
                     if standing.step == starts[epoch + 1]:
                         self._select(epoch + 1)
                     if standing.step == starts[self._batches.joining_epoch]:
-                        standing.calibration = self._calibrate()
+                        standing.calibration = calibrate()
                     standing.seconds = time.monotonic() - started
                     if listener:
                         listener(self._progress(epoch + 1))

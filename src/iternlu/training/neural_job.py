@@ -4,6 +4,7 @@ import hashlib
 import logging
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -98,20 +99,16 @@ class NeuralJob(Job):
         checkpoint = Checkpoint(workspace / "checkpoint.pt", self.fingerprint())
         on_dev = settings.select_on == "dev"
         judges = self.dev if on_dev else self.examples
-        loop = Loop(
-            self.system,
-            batches,
-            self.hardware,
-            lambda: self.score(judges),
-            lambda: calibrator.measure(batches.early, batches.late),
-        )
+        loop = Loop(self.system, batches, self.hardware, lambda: self.score(judges))
         if self._vocabulary.words:
             self.system.hear_names(self._name_vectors)
         if settings.calibrate:
             calibrator = Calibrator(self, self._vocabulary.words, settings.seed)
-        standing = loop.run(checkpoint, listener)
-        if settings.calibrate:
+            measure = partial(calibrator.measure, batches.early, batches.late)
+            standing = loop.run(checkpoint, listener, measure)
             calibrator.finish(standing.calibration)
+        else:
+            standing = loop.run(checkpoint, listener)
         if settings.threshold != "auto":
             self.amend(threshold=settings.threshold)
         self.training_seconds = standing.seconds

@@ -5,6 +5,7 @@ linear map is fitted from its mean vector back to the one it gave untrained, on 
 """
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from random import Random
 
 import numpy as np
@@ -17,11 +18,12 @@ from iternlu.training.probes import make_probes
 
 Summarise = Callable[[Sequence[str]], Floats]
 
-_PROBES_PER_DIMENSION = 8
+_PROBES_PER_DIMENSION = 3
 _RIDGE = 0.3
 _MAX_EXAMPLES, _MIN_PER_INTENT, _MAX_STRAYS = 6000, 20, 512
-_FOLDS, _LOW_QUANTILES = 5, (0.02, 0.05)
-_NOISE_QUANTILES = 0.5, 0.92, 0.998
+_FOLDS = 5
+# A handicap stops this share of noise, but no more than that share of its intent's examples.
+_NEAR_NOISE, _KEPT_OWN = 0.995, 0.1
 _WIDTH_PER_DEVIATION, _MIN_WIDTH = 0.3, 0.01
 
 
@@ -32,28 +34,38 @@ class Surveyor:
         self, summarise: Summarise, texts: Sequence[str], words: Sequence[str], random: Random
     ) -> None:
         self._summarise = summarise
-        count = _PROBES_PER_DIMENSION * summarise(texts[:1]).shape[1] // 2
-        self._noise, self._garbled = make_probes(texts, words, count, random)
-        self._untrained = unit(summarise(self._noise + self._garbled))
+        count = _PROBES_PER_DIMENSION * summarise(texts[:1]).shape[1]
+        self.probes = make_probes(texts, words, count, random)
+        self._untrained = unit(summarise([*chain(*self.probes)]))
 
     def survey(self, examples: Sequence[Example], labels: Labels) -> tuple[Topics, float, float]:
         """The topics as the encoder now sees them, their edge and that edge's width."""
-        probes = self._summarise(self._noise + self._garbled)
+        probes = self._summarise([*chain(*self.probes)])
         texts, members = _members(examples, labels)
-        summaries = self._summarise(texts)
         line = _regression(unit(probes), self._untrained)
-        places = unit(unit(summaries) @ line[:-1] + line[-1])
+        places = unit(unit(self._summarise(texts)) @ line[:-1] + line[-1])
+        held_out = _held_out_closeness(places, members)
         even, centres = _spread_evenly(places, members)
-        line = line @ even
-        topics = Topics(line[:-1], line[-1], centres, places[:0])
+        line, places = line @ even, unit(places @ even)
+        topics = Topics(line[:-1], line[-1], centres, centres[:, 0])
+        noise, short, _ = np.split(topics.place(probes), 3)
+        edge, width = _edge((noise @ centres.T).max(1), held_out)
 
-        noise, low = probes[: len(self._noise)], _low_closeness(places, members)
-        edge, width = _edge(topics.closeness(noise)[1], low)
+        def handicaps(landmarks: Floats) -> Floats:
+            reached = [
+                np.quantile(kind @ landmarks.T, _NEAR_NOISE, axis=0) for kind in (noise, short)
+            ]
+            return (np.minimum(np.maximum(*reached), 1 - 4 * width) - edge).clip(0)
+
+        # Where an intent's examples are like noise, as bare names are, the examples come first.
+        room = [_quantile(held_out[own > 0], _KEPT_OWN, 1) - edge for own in members]
+        of_centres = np.minimum(handicaps(centres), np.clip(room, 0, None))
         # What was taught is never rejected, however unlike the rest of its intent it is.
-        nearest = topics.closeness(summaries)[1]
-        count = min(_MAX_STRAYS, (nearest < edge + 4 * width).sum())
-        topics = topics._replace(strays=topics.place(summaries[nearest.argsort()[:count]]))
-        return topics, *_edge(topics.closeness(noise)[1], low)
+        nearest = (places @ centres.T - of_centres).max(1)
+        strays = places[nearest.argsort()[: min(_MAX_STRAYS, (nearest < edge + 4 * width).sum())]]
+        every = np.concatenate([of_centres, handicaps(strays)], dtype=np.float32)
+        landmarks = np.concatenate([centres, strays])
+        return topics._replace(landmarks=landmarks, handicaps=every), edge, width
 
 
 def _members(examples: Sequence[Example], labels: Labels) -> tuple[list[str], Floats]:
@@ -87,26 +99,30 @@ def _spread_evenly(places: Floats, members: Floats) -> tuple[Floats, Floats]:
     return even, unit(means @ even)
 
 
-def _low_closeness(places: Floats, members: Floats) -> list[float]:
-    """What nearly every example reaches when it is left out of the centres."""
+def _held_out_closeness(places: Floats, members: Floats) -> Floats:
+    """Each example's to the nearest centre made without it. NaN if it is its intent's only one."""
     folds = members.argmax(0).argsort(kind="stable").argsort() % _FOLDS
-    found = []
+    found = np.full(len(places), np.nan)
     for is_out in (folds == fold for fold in range(_FOLDS if len(places) > 1 else 0)):
         even, centres = _spread_evenly(places[~is_out], members[:, ~is_out])
-        has_centre = centres.any(1) @ members[:, is_out] > 0
-        found += (unit(places[is_out][has_centre] @ even) @ centres.T).max(1).tolist()
-    return np.quantile(found, _LOW_QUANTILES).tolist() if found else [0, 1]
+        is_out &= centres.any(1) @ members > 0
+        found[is_out] = (unit(places[is_out] @ even) @ centres.T).max(1)
+    return found
 
 
-def _edge(noise: Floats, low: list[float]) -> tuple[float, float]:
-    """Above most noise, and above nearly all of it where the examples leave room."""
+def _edge(noise: Floats, examples: Floats) -> tuple[float, float]:
+    """Under nearly all new examples, and above as much of the noise as that allows."""
     deviation = float(noise.std())
     width = max(_MIN_WIDTH, _WIDTH_PER_DEVIATION * deviation)
-    middle, least, most = np.quantile(noise, _NOISE_QUANTILES).tolist()
+    middle, most, nearly_all = np.quantile(noise, (0.5, 0.92, 0.998)).tolist()
     # The network has learnt the examples, so new sentences fall about a deviation lower.
-    edge = min(low[0] - deviation, most)
-    # Where noise is like the examples, as for an intent of bare names, the examples come first.
-    edge = max(edge, min(least, low[1]))
+    edge = min(_quantile(examples, 0.02, 0) - deviation, nearly_all)
+    edge = max(edge, middle, min(most, _quantile(examples, 0.05, 1) - deviation / 2))
     # Noise of unknown words can have a single closeness, which must fall clearly short.
     edge = max(edge, middle + 3 * width) if deviation < _MIN_WIDTH else edge
     return min(edge, 1 - 4 * width), width
+
+
+def _quantile(values: Floats, share: float, otherwise: float) -> float:
+    known = values[~np.isnan(values)]
+    return float(np.quantile(known, share)) if known.size else otherwise

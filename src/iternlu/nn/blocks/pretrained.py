@@ -75,10 +75,6 @@ class PretrainedEncoder(Encoder):
             table[known:] = torch.randn_like(table[known:]) * table[:known].std()
 
 
-def vocabulary_of(name: str) -> set[str]:
-    return set(_fetch_tokenizer(name).get_vocab())
-
-
 def _fetch_tokenizer(name: str) -> Any:
     tokenizer = _fetch("AutoTokenizer", name)
     if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(
