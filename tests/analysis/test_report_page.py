@@ -34,6 +34,16 @@ def test_it_opens_with_the_scores_and_what_to_fix(report, sides):
     assert listed(page) == ["Lima"]
 
 
+def test_confidences_are_plotted_against_accuracy(report, sides):
+    assert not report(*sides).locator("#confidence svg").count()
+    reference = [Example(f"go {n}", "a") for n in range(4)]
+    found = [Example(f"go {n}", "ab"[n == 0], confidence=0.95) for n in range(4)]
+    plot = report(reference, found).locator("#confidence figure")
+    expect(plot).to_contain_text("intents: 20.0 points off")
+    dot = plot.locator("circle")
+    assert [float(dot.get_attribute(name)) for name in ("cx", "cy")] == pytest.approx([95, 25])
+
+
 def test_a_cell_of_the_matrix_opens_its_sentences(report, sides):
     page = report(*sides)
     page.get_by_title("book → weather").click()

@@ -3,7 +3,7 @@ import shutil
 from itertools import count
 
 import pytest
-from support import ROOT, STORED, spans
+from support import ROOT, STORED
 
 import iternlu
 from iternlu import ModelError
@@ -15,12 +15,15 @@ def copy(model_folder, tmp_path):
     return shutil.copytree(model_folder, tmp_path / "my modèl")
 
 
-def test_a_stored_model_of_format_1_gives_its_recorded_answers():
-    model = iternlu.load(STORED / "model")
-    for recorded in iternlu.read(STORED / "answers.jsonl").examples:
+@pytest.mark.parametrize("version", range(1, folders.FORMAT_VERSION + 1))
+def test_a_stored_model_of_each_format_gives_its_recorded_answers(version):
+    stored = STORED.with_name(f"format_{version}")
+    model = iternlu.load(stored / "model")
+    for recorded in iternlu.read(stored / "answers.jsonl").examples:
         found = model.parse(recorded.text).to_example()
         assert (found.intents, found.guess) == (recorded.intents, recorded.guess)
-        assert spans(found) == spans(recorded)
+        assert found.slots == recorded.slots
+        assert found.confidence == pytest.approx(recorded.confidence, abs=0.02)
 
 
 def test_a_model_names_no_path_of_the_code_that_made_it(model_folder):

@@ -61,6 +61,17 @@ def test_an_interrupted_training_resumes_to_the_same_weights(tmp_path, tiny_bert
     assert torch.equal(resumed, trained(tmp_path / "b", **options))
 
 
+def test_what_was_measured_on_held_back_examples_survives_an_interruption(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        trained(tmp_path, interrupt_at(14))
+    resumed, unbroken = make_job(**NOISY), make_job(**NOISY)
+    resumed.fit(tmp_path, None)
+    (tmp_path / "checkpoint.pt").unlink()
+    unbroken.fit(tmp_path, None)
+    assert resumed.batches.late
+    assert resumed.manifest == unbroken.manifest
+
+
 def test_a_growing_batch_resumes_in_the_right_place(tmp_path):
     options = {"system": "sf-id", "batch_growth": 4}
     assert make_job(**NOISY, **options).batches.starts == [0, 4, 7, 9, 11]
