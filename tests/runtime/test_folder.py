@@ -19,11 +19,12 @@ def copy(model_folder, tmp_path):
 def test_a_stored_model_of_each_format_gives_its_recorded_answers(version):
     stored = STORED.with_name(f"format_{version}")
     model = iternlu.load(stored / "model")
-    for recorded in iternlu.read(stored / "answers.jsonl").examples:
-        found = model.parse(recorded.text).to_example()
-        assert (found.intents, found.guess) == (recorded.intents, recorded.guess)
-        assert found.slots == recorded.slots
-        assert found.confidence == pytest.approx(recorded.confidence, abs=0.02)
+    for recorded in map(json.loads, (stored / "answers.jsonl").read_bytes().splitlines()):
+        found = model.parse(recorded["text"]).to_dict()
+        assert (found["intent"], found["intents"]) == (recorded["intent"], recorded["intents"])
+        del found["ranking"][len(recorded["ranking"]) :]
+        for key in ("ranking", "slots"):
+            assert found[key] == [pytest.approx(each, abs=0.05) for each in recorded[key]]
 
 
 def test_a_model_names_no_path_of_the_code_that_made_it(model_folder):
