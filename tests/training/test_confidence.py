@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from support import TRAVEL, make_job, marked
@@ -37,22 +39,26 @@ def test_the_threshold_costs_a_hundredth_of_an_accurate_models_right_answers():
 
 
 def test_small_intents_are_never_held_back_and_duplicates_stay_together():
-    common = [Example(f"{w} {n}", "common") for n in range(21) for w in ("go", "GO!")]
+    common = [Example(f"{w} {n}", "common") for n in range(350) for w in ("go", "GO!")]
     late = held_back([*common, *(Example(f"stop {n}", "rare") for n in range(6))], seed=0)
-    assert len(late) == 6
+    assert len(late) == 100
     assert {example.intent for example in late} == {"common"}
-    assert len({example.text.split()[1] for example in late}) == 3
+    assert len({example.text.split()[1] for example in late}) == 50
+    assert not held_back(common[:-2], seed=0)
 
 
 def test_held_back_examples_are_unseen_until_they_are_measured_and_then_learnt():
-    data = Dataset(tuple(marked(f"go [w{'x' * n}](city)", "book") for n in range(14)))
+    names = map("".join, product("abcdefg", repeat=3))
+    data = Dataset(
+        tuple(marked(f"{verb} [{verb}{n}](city)", "book") for n in names for verb in "xy")
+    )
     job = make_job(data=data, epochs=6, value_swap=0.5)
     late = {job.windower.align(job.split(e.text))[0][1] for e in job.batches.late}
     epochs = [job.batches.epoch(number) for number in range(6)]
     seen = [{s.window.piece_ids[1] for batch in epoch for s in batch} for epoch in epochs]
-    assert (len(late), job.batches.joining_epoch) == (2, 4)
+    assert (len(late), job.batches.joining_epoch) == (98, 4)
     assert not late & set().union(*seen[:4])
-    assert late <= seen[4] | seen[5]
+    assert len(late & (seen[4] | seen[5])) > 90  # A swap can hide a value in both.
     assert not make_job(data=data, dev=data.examples[:1]).batches.late
 
 

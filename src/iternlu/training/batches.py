@@ -70,8 +70,8 @@ class Batches:
 
         # Without development data, some examples wait until confidence has been measured on them.
         waits = settings.calibrate and not job.dev and settings.select_on == "dev"
-        self.joining_epoch = self.epochs * 2 // 3 if waits else 0
-        late = held_back(job.examples, settings.seed) if self.joining_epoch else set()
+        late = held_back(job.examples, settings.seed) if waits and self.epochs > 1 else set()
+        self.joining_epoch = self.epochs * 2 // 3 if late else 0
         self.early = [example for example in job.examples if example not in late]
         self.late = [example for example in job.examples if example in late]
         self._last = _Phase(Sampler(job.examples, settings.rare_boost, late), job.swap_values)

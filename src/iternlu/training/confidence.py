@@ -18,6 +18,8 @@ from iternlu.training.topics import Surveyor
 # One sentence in this many is held back, from intents that can spare it.
 _HELD_BACK_EVERY = 7
 _MAX_HELD_OUT = 3000
+# Fewer would measure nothing that the usual values do not say, and would be missed in training.
+MIN_HELD_BACK = 50
 _MAX_HELD_BACK = 1000
 _MAX_COPIES = 300
 
@@ -32,6 +34,8 @@ def held_back(examples: Sequence[Example], seed: int) -> set[Example]:
         turns[example.intent] += 1
         if turns[example.intent] % every == 0:
             keys.add(key)
+    if len(keys) < MIN_HELD_BACK:
+        return set()
     return {example for example in examples if sentence_key(example.text) in keys}
 
 
