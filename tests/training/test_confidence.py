@@ -28,7 +28,7 @@ def test_slots_that_are_always_said_to_be_sure_get_their_real_precision():
     references = [marked("[x](a)" if n % 10 < 6 else "x") for n in range(500)]
     found = [Example("x", slots=[Slot(0, 1, "a", confidence=0.9)])] * 500
     fitted = fit_slots(Calibration(), pair_up(references, found))
-    assert fitted.slots(np.array(0.9)) == pytest.approx(0.6, abs=0.02)
+    assert fitted.slot(0.9) == pytest.approx(0.6, abs=0.02)
 
 
 def test_the_threshold_costs_a_hundredth_of_an_accurate_models_right_answers():

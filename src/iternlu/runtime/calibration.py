@@ -1,5 +1,7 @@
 """From a network's probabilities to confidences that are right as often as they say."""
 
+import math
+
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
@@ -26,22 +28,20 @@ class Calibration(BaseModel):
 
     def intents(self, network: Floats, closeness: Floats, several: bool) -> Floats:
         """Each class's chance, supposing that the text is on one of the model's topics."""
+        odds = (network + _TINY) ** self.network_weight
         if several:
-            return sigmoid(self.network_weight * log_odds(network))
-        scores = self.network_weight * np.log(network + _TINY) + self.closeness_weight * closeness
-        odds = np.exp(scores - scores.max(-1, keepdims=True))
-        return odds / odds.sum(-1, keepdims=True)
+            return odds / (odds + (1 - network + _SURE) ** self.network_weight)
+        odds = odds * np.exp(self.closeness_weight * closeness)
+        return odds / np.add.reduce(odds, -1, keepdims=True)
 
-    def on_topic(self, nearest: Floats) -> Floats:
-        return sigmoid((nearest - self.edge) / self.edge_width)
+    # These two take plain numbers, on which numpy would cost a twentieth of a parse.
+    def on_topic(self, nearest: float) -> float:
+        return _sigmoid((nearest - self.edge) / self.edge_width)
 
-    def slots(self, least: Floats) -> Floats:
-        return sigmoid(self.slot_slope * log_odds(least) + self.slot_shift)
-
-
-def log_odds(chance: Floats) -> Floats:
-    return np.log((chance + _TINY) / (1 - chance + _SURE))
+    def slot(self, least: float) -> float:
+        log_odds = math.log((least + _TINY) / max(1 - least + _SURE, _SURE))
+        return _sigmoid(self.slot_slope * log_odds + self.slot_shift)
 
 
-def sigmoid(score: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -score))
+def _sigmoid(score: float) -> float:
+    return 1 / (1 + math.exp(min(-score, 700)))

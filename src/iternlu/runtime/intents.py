@@ -77,7 +77,7 @@ class IntentDecoder:
             return found.intents, 1.0
         closeness, nearest = self._topics.closeness(found.summary, len(self._names))
         chances = self._calibration.intents(found.intents, closeness, self._several)
-        return chances, float(self._calibration.on_topic(nearest))
+        return chances, self._calibration.on_topic(nearest)
 
     def _limited(self, chances: Floats, allowed: Floats) -> Floats:
         """The chances of the allowed classes, and -1 for the others."""

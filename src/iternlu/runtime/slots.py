@@ -61,12 +61,12 @@ class SlotDecoder:
     ) -> list[float]:
         if not spans:
             return []
-        totals = tags.sum(1).tolist()
+        totals = np.add.reduce(tags, 1).tolist()
         least = [
             min([tags.item(word, path[word]) / totals[word] for word in range(first, stop)])
             for first, stop, _ in spans
         ]
-        return self._calibration.slots(np.array(least)).tolist() if self._calibration else least
+        return list(map(self._calibration.slot, least)) if self._calibration else least
 
 
 def _odds_by_intent(manifest: Manifest) -> Floats:

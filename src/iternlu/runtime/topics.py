@@ -1,5 +1,6 @@
 """How close a text is, in meaning, to the examples of each intent."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,13 +20,15 @@ class Topics(NamedTuple):
     def place(self, summaries: Floats) -> Floats:
         return unit(unit(summaries) @ self.projection + self.offset)
 
-    def closeness(self, summary: Floats, classes: int) -> tuple[Floats, Floats]:
+    def closeness(self, summary: Floats, classes: int) -> tuple[Floats, float]:
         """The cosine to each class's centre, and to the nearest landmark less its handicap."""
-        cosines = self.landmarks @ self.place(summary)
+        # `place` for one vector, in the fewest calls.
+        place = summary.dot(self.projection) + math.sqrt(summary.dot(summary)) * self.offset
+        cosines = self.landmarks.dot(place) / math.sqrt(place.dot(place) + 1e-20)
         to_centres = cosines[:classes]
-        if not to_centres.all():  # Out of scope is neither helped nor held back by closeness.
-            to_centres = np.where(to_centres == 0, to_centres.max(), to_centres)
-        return to_centres, (cosines - self.handicaps).max()
+        if not cosines[0]:  # Out of scope, the first class, is neither helped nor held back.
+            to_centres = np.append(to_centres.max(), to_centres[1:])
+        return to_centres, max((cosines - self.handicaps).tolist())
 
 
 def unit(vectors: Floats) -> Floats:

@@ -41,8 +41,13 @@ def fit_intents(
 
 def fit_slots(start: Calibration, pairs: Sequence[Pair]) -> Calibration:
     """`pairs` have the confidences that `start` gives, which leaves them as they are."""
-    chances, right = np.array(list(slot_claims(pairs)), np.float64).reshape(-1, 2).T
-    return _fit(start, _SLOT_PRIOR, lambda fitted: _surprise(fitted.slots(chances), right))
+    claims = list(slot_claims(pairs))
+    right = np.array([claim.is_right for claim in claims])
+
+    def surprise(calibration: Calibration) -> float:
+        return _surprise(np.array([calibration.slot(claim.confidence) for claim in claims]), right)
+
+    return _fit(start, _SLOT_PRIOR, surprise)
 
 
 def choose_threshold(pairs: Sequence[Pair]) -> float:
