@@ -6,13 +6,12 @@ settings apart. Finished runs are kept, and several processes can share the work
 """
 
 import argparse
-import json
 import tempfile
 from pathlib import Path
 from random import Random
 from statistics import mean
 
-from filelock import FileLock, Timeout
+from records import recorded
 
 import iternlu
 from iternlu.core.splits import for_training
@@ -50,15 +49,8 @@ def sentence_accuracy(corpus, change, seed):
 
 
 def result(corpus, change, seed, folder):
-    """The run's score, or None while another process works on it."""
     record = folder / f"{corpus.name} {change or 'default'} {seed}.json"
-    try:
-        with FileLock(record.with_suffix(".lock"), timeout=0):
-            if not record.exists():
-                record.write_text(json.dumps(sentence_accuracy(corpus, change, seed)))
-            return json.loads(record.read_text())
-    except Timeout:
-        return None
+    return recorded(record, lambda: sentence_accuracy(corpus, change, seed))
 
 
 def main():

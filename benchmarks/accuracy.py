@@ -4,14 +4,13 @@ Finished runs are kept, a stopped one resumes, and several processes can share t
 """
 
 import argparse
-import json
 import time
 from collections import defaultdict
 from pathlib import Path
 from random import Random
 from statistics import mean
 
-from filelock import FileLock, Timeout
+from records import recorded
 
 import iternlu
 from iternlu.training.language import MULTILINGUAL
@@ -62,16 +61,8 @@ def measure(name, seed, model):
 
 
 def result(name, seed, folder):
-    """The run's figures, or None while another process works on it."""
     model = folder / f"{Path(name).stem}-{seed}"
-    record = folder / f"{model.name}.json"
-    try:
-        with FileLock(record.with_suffix(".lock"), timeout=0):
-            if not record.exists():
-                record.write_text(json.dumps(measure(name, seed, model)))
-            return json.loads(record.read_text())
-    except Timeout:
-        return None
+    return recorded(folder / f"{model.name}.json", lambda: measure(name, seed, model))
 
 
 def main():

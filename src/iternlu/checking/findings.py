@@ -95,7 +95,7 @@ def two_labellings(examples: Sequence[Example]) -> Iterator[Finding]:
             before = "".join(
                 example.text[max(0, slot.start - 30) : slot.start].casefold().split()[-1:]
             )
-            uses[phrase].setdefault(slot.label.rpartition(".")[2], []).append((before, example))
+            uses[phrase].setdefault(slot.kind.base_type, []).append((before, example))
     ranked = {p: sorted(by, key=lambda k: -len(by[k])) for p, by in uses.items() if len(by) > 1}
     shared = Counter(
         frozenset((usual, other)) for usual, *rest in ranked.values() for other in rest

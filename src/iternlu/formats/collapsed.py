@@ -19,7 +19,7 @@ def collapse(data: Dataset) -> Dataset:
     types: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for example in examples:
         for slot in example.slots if example.split == "train" else ():
-            base = slot.label.rpartition(".")[2]
+            base = slot.kind.base_type
             types[example.text[slot.start : slot.end]][_SAME_CLASS.get(base, base)] += 1
     values = defaultdict(list)
     for token, counts in types.items():

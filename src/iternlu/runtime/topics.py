@@ -17,19 +17,12 @@ class Topics(NamedTuple):
     # Taken off the cosine to a landmark that noise is near too, as any short word is to "hi".
     handicaps: Floats  # [landmarks]
 
-    def place(self, summaries: Floats) -> Floats:
-        return unit(unit(summaries) @ self.projection + self.offset)
-
     def closeness(self, summary: Floats, classes: int) -> tuple[Floats, float]:
         """The cosine to each class's centre, and to the nearest landmark less its handicap."""
-        # `place` for one vector, in the fewest calls.
+        # Scaling the offset in place of the summary takes fewer calls.
         place = summary.dot(self.projection) + math.sqrt(summary.dot(summary)) * self.offset
         cosines = self.landmarks.dot(place) / math.sqrt(place.dot(place) + 1e-20)
         to_centres = cosines[:classes]
         if not cosines[0]:  # Out of scope, the first class, is neither helped nor held back.
             to_centres = np.append(to_centres.max(), to_centres[1:])
         return to_centres, max((cosines - self.handicaps).tolist())
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.sqrt(np.vecdot(vectors, vectors)[..., None] + 1e-20)

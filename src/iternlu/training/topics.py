@@ -13,7 +13,7 @@ import numpy as np
 from iternlu.core.data import Example
 from iternlu.core.labels import Labels
 from iternlu.runtime.backend import Floats
-from iternlu.runtime.topics import Topics, unit
+from iternlu.runtime.topics import Topics
 from iternlu.training.probes import make_probes
 
 Summarise = Callable[[Sequence[str]], Floats]
@@ -36,19 +36,18 @@ class Surveyor:
         self._summarise = summarise
         count = _PROBES_PER_DIMENSION * summarise(texts[:1]).shape[1]
         self.probes = make_probes(texts, words, count, random)
-        self._untrained = unit(summarise([*chain(*self.probes)]))
+        self._untrained = _unit(summarise([*chain(*self.probes)]))
 
     def survey(self, examples: Sequence[Example], labels: Labels) -> tuple[Topics, float, float]:
         """The topics as the encoder now sees them, their edge and that edge's width."""
         probes = self._summarise([*chain(*self.probes)])
         texts, members = _members(examples, labels)
-        line = _regression(unit(probes), self._untrained)
-        places = unit(unit(self._summarise(texts)) @ line[:-1] + line[-1])
+        line = _regression(_unit(probes), self._untrained)
+        places = _mapped(self._summarise(texts), line)
         held_out = _held_out_closeness(places, members)
         even, centres = _spread_evenly(places, members)
-        line, places = line @ even, unit(places @ even)
-        topics = Topics(line[:-1], line[-1], centres, centres[:, 0])
-        noise, short, _ = np.split(topics.place(probes), 3)
+        line, places = line @ even, _unit(places @ even)
+        noise, short, _ = np.split(_mapped(probes, line), 3)
         edge, width = _edge((noise @ centres.T).max(1), held_out)
 
         def handicaps(landmarks: Floats) -> Floats:
@@ -65,7 +64,15 @@ class Surveyor:
         strays = places[nearest.argsort()[: min(_MAX_STRAYS, (nearest < edge + 4 * width).sum())]]
         every = np.concatenate([of_centres, handicaps(strays)], dtype=np.float32)
         landmarks = np.concatenate([centres, strays])
-        return topics._replace(landmarks=landmarks, handicaps=every), edge, width
+        return Topics(line[:-1], line[-1], landmarks, every), edge, width
+
+
+def _mapped(summaries: Floats, line: Floats) -> Floats:
+    return _unit(_unit(summaries) @ line[:-1] + line[-1])
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / np.sqrt(np.vecdot(vectors, vectors)[..., None] + 1e-20)
 
 
 def _members(examples: Sequence[Example], labels: Labels) -> tuple[list[str], Floats]:
@@ -96,7 +103,7 @@ def _spread_evenly(places: Floats, members: Floats) -> tuple[Floats, Floats]:
     residuals = places - members.T @ means / members.sum(0)[:, None]
     variances, directions = np.linalg.eigh(residuals.T @ residuals)
     even = directions / np.sqrt(1 + variances.clip(0) / (variances.mean() + 1e-6))
-    return even, unit(means @ even)
+    return even, _unit(means @ even)
 
 
 def _held_out_closeness(places: Floats, members: Floats) -> Floats:
@@ -106,7 +113,7 @@ def _held_out_closeness(places: Floats, members: Floats) -> Floats:
     for is_out in (folds == fold for fold in range(_FOLDS if len(places) > 1 else 0)):
         even, centres = _spread_evenly(places[~is_out], members[:, ~is_out])
         is_out &= centres.any(1) @ members > 0
-        found[is_out] = (unit(places[is_out] @ even) @ centres.T).max(1)
+        found[is_out] = (_unit(places[is_out] @ even) @ centres.T).max(1)
     return found
 
 

@@ -1,0 +1,16 @@
+"""Finished runs kept on disk, so that a benchmark resumes and several processes can share it."""
+
+import json
+
+from filelock import FileLock, Timeout
+
+
+def recorded(path, measure):
+    """What `measure` gave, now or earlier, or None while another process works on it."""
+    try:
+        with FileLock(path.with_suffix(".lock"), timeout=0):
+            if not path.exists():
+                path.write_text(json.dumps(measure()))
+            return json.loads(path.read_text())
+    except Timeout:
+        return None
