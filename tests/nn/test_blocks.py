@@ -20,12 +20,16 @@ def seeded():
     torch.manual_seed(0)
 
 
-def test_packed_bert_computes_what_hugging_faces_does(tiny_bert):
-    theirs = transformers.AutoModel.from_pretrained(tiny_bert)
+@pytest.mark.parametrize("family", ["bert", "mpnet"])
+def test_packed_bert_computes_what_hugging_faces_does(family):
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(family, vocab_size=50, intermediate_size=32, **sizes)
+    assert PackedBert.supports(config)
+    theirs = transformers.AutoModel.from_config(config).eval()
     for parameter in theirs.parameters():
         torch.nn.init.normal_(parameter, std=0.3)
     ours = PackedBert(copy.deepcopy(theirs)).eval()
-    ids = torch.randint(50, MASK.shape)
+    ids = torch.randint(2, 50, MASK.shape)
     expected = theirs(ids, attention_mask=MASK.long()).last_hidden_state
     torch.testing.assert_close(ours(ids, MASK)[MASK], expected[MASK])
 

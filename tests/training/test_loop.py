@@ -122,7 +122,7 @@ def test_a_system_brings_its_own_updates(tmp_path):
 
 def test_untouched_embedding_rows_are_left_alone(tmp_path, tiny_bert):
     job = make_job(encoder=str(tiny_bert), freeze_embeddings=False, epochs=2)
-    table = job.system.encoder.network.embeddings.word_embeddings.weight
+    table = job.system.encoder.network.words.weight
     before = table.clone()
     loop_over(job).run(Checkpoint(tmp_path / "c.pt", ""), None)
     changed = (table != before).any(1)

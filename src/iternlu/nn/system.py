@@ -65,7 +65,9 @@ class System(nn.Module, Generic[SettingsType]):
         with self.encoder.register_forward_hook(lambda _, __, pieces: encoded.append(pieces)):
             intents, tags = (logits.float() for logits in self(batch))
         intents = intents.sigmoid() if self.labels.chooses_several else intents.softmax(-1)
-        return intents, tags.softmax(-1), batch.mean(encoded[0]).float()
+        # Without slots, every word is surely O, and export leaves the slot module out.
+        tags = tags.softmax(-1) if self.tag_count > 1 else batch.word_mask[..., None].float()
+        return intents, tags, batch.mean(encoded[0]).float()
 
     def embed(self, batch: Batch) -> Tensor:
         """The encoder's vector for each word."""

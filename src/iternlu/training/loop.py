@@ -179,6 +179,7 @@ def _clip_gradients(update: Update, limit: float) -> None:
                 gradients.append(parameter.grad.values())
             elif parameter.grad is not None:
                 gradients.append(parameter.grad)
-    norm = torch.nn.utils.get_total_norm(gradients).item()
-    if norm > limit:
-        torch._foreach_mul_(gradients, limit / norm)
+    norm = torch.nn.utils.get_total_norm(gradients)
+    # Looking at the norm would make a GPU wait.
+    if not norm.is_cpu or norm > limit:
+        torch._foreach_mul_(gradients, (limit / norm).clamp(max=1))

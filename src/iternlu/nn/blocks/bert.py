@@ -1,7 +1,7 @@
-"""BERT's forward pass, arranged for short sentences.
+"""The forward pass of BERT and MPNet, arranged for short sentences.
 
-It computes what Hugging Face's does, from the same weights. In training it skips padding, and
-in export it names onnxruntime's fused attention, where an optimiser could miss the pattern.
+It computes what Hugging Face's does, from the same weights. Training on a CPU skips padding, and
+export names onnxruntime's fused attention, where an optimiser could miss the pattern.
 """
 
 from typing import Any
@@ -19,39 +19,65 @@ _ROW_STEP = 32
 class PackedBert(nn.Module):
     @staticmethod
     def supports(config: Any) -> bool:
-        return config.model_type == "bert" and config.hidden_act == "gelu" and not config.is_decoder
+        is_bert = config.model_type == "bert" and not config.is_decoder
+        return (is_bert or config.model_type == "mpnet") and config.hidden_act == "gelu"
 
-    def __init__(self, bert: Any) -> None:
+    def __init__(self, model: Any) -> None:
         super().__init__()
-        for module in list(bert.modules()):
-            if isinstance(getattr(module, "dropout", None), nn.Dropout):
-                module.dropout = Dropout(module.dropout.p)
-        self.embeddings = bert.embeddings
-        self.pooler = bert.pooler
-        self.layers = nn.ModuleList(_Layer(layer) for layer in bert.encoder.layer)
+        config, tables = model.config, model.embeddings
+        is_mpnet = config.model_type == "mpnet"
+        self.words = tables.word_embeddings
+        # Every text is of the first token type, and MPNet's positions begin after its padding's.
+        positions = tables.position_embeddings.weight
+        self.positions = nn.Parameter(
+            positions[tables.padding_idx + 1 :].clone()
+            if is_mpnet
+            else positions + tables.token_type_embeddings.weight[0]
+        )
+        self.norm = tables.LayerNorm
+        self.dropout = Dropout(config.hidden_dropout_prob)
+        self.distances = _DistanceBias(model.encoder, len(self.positions)) if is_mpnet else None
+        self.layers = nn.ModuleList(_Layer(layer, config) for layer in model.encoder.layer)
+        self.pooler = model.pooler
 
     def forward(self, piece_ids: Tensor, mask: Tensor) -> Tensor:
         """[sentences, pieces] → [sentences, pieces, width]"""
-        packing = _Packing(mask)
-        positions = torch.arange(piece_ids.shape[1], device=mask.device).expand_as(piece_ids)
-        tables = self.embeddings
-        states = (
-            tables.word_embeddings(packing.pack(piece_ids))
-            + tables.position_embeddings(packing.pack(positions))
-            + tables.token_type_embeddings.weight[0]
-        )
-        states = tables.dropout(tables.LayerNorm(states))
+        packing, length = _Packing(mask), piece_ids.shape[1]
+        embedded = packing.pack(self.words(piece_ids) + self.positions.narrow(0, 0, length))
+        states = self.dropout(self.norm(embedded))
+        bias = self.distances(length) if self.distances else None
+        if not torch.onnx.is_in_onnx_export():
+            bias = torch.where(mask[:, None, None], 0.0 if bias is None else bias, -torch.inf)
         for layer in self.layers:
-            states = layer(states, packing)
+            states = layer(states, packing, bias)
         return packing.unpack(states)
 
 
+class _DistanceBias(nn.Module):
+    """What MPNet adds to the attention between two pieces, by how far apart they are."""
+
+    def __init__(self, encoder: Any, longest: int) -> None:
+        super().__init__()
+        self.table = encoder.relative_attention_bias
+        self.buckets = nn.Buffer(encoder.relative_position_bucket(torch.arange(-longest, longest)))
+
+    def forward(self, length: int) -> Tensor:
+        """[1, heads, pieces, pieces]"""
+        places = torch.arange(length, device=self.buckets.device)
+        buckets = self.buckets[places - places[:, None] + len(self.buckets) // 2]
+        return self.table(buckets).permute(2, 0, 1)[None]
+
+
 class _Packing:
-    """Moves between [sentences, pieces, ...] and [real pieces, ...]. Export has no padding."""
+    """Moves between [sentences, pieces, ...] and [real pieces, ...].
+
+    Export has no padding, and a GPU would lose more by waiting for the count than it could save.
+    """
 
     def __init__(self, mask: Tensor) -> None:
-        self.mask = mask
-        self._real = None if torch.onnx.is_in_onnx_export() else mask.flatten().nonzero()[:, 0]
+        self._shape = mask.shape
+        packs = mask.is_cpu and not torch.onnx.is_in_onnx_export()
+        self._real = mask.flatten().nonzero()[:, 0] if packs else None
 
     def pack(self, padded: Tensor) -> Tensor:
         if self._real is None:
@@ -63,45 +89,45 @@ class _Packing:
     def unpack(self, packed: Tensor) -> Tensor:
         if self._real is None:
             return packed
-        padded = packed.new_zeros(self.mask.numel(), packed.shape[-1])
+        padded = packed.new_zeros(self._shape.numel(), packed.shape[-1])
         return padded.index_copy_(0, self._real, packed[: len(self._real)]).unflatten(
-            0, self.mask.shape
+            0, self._shape
         )
 
 
 class _Layer(nn.Module):
-    def __init__(self, layer: Any) -> None:
+    def __init__(self, layer: Any, config: Any) -> None:
         super().__init__()
-        attention = layer.attention.self
-        parts = [attention.query, attention.key, attention.value]
-        self.query_key_value = nn.Linear(attention.query.in_features, 3 * attention.all_head_size)
+        # Both models list these in the same order, under different names.
+        *parts, self.merge = (m for m in layer.attention.modules() if isinstance(m, nn.Linear))
+        self.norm = next(m for m in layer.attention.modules() if isinstance(m, nn.LayerNorm))
+        self.query_key_value = nn.Linear(config.hidden_size, 3 * config.hidden_size)
         self.query_key_value.weight.data = torch.cat([part.weight.data for part in parts])
         self.query_key_value.bias.data = torch.cat([part.bias.data for part in parts])
-        self.heads: int = attention.num_attention_heads
-        self.attention_dropout = attention.dropout
-        self.attention_output = layer.attention.output
-        self.expand = layer.intermediate.dense
-        self.output = layer.output
+        self.expand, self.shrink = layer.intermediate.dense, layer.output.dense
+        self.last_norm = layer.output.LayerNorm
+        self.heads: int = config.num_attention_heads
+        self.attention_dropout = Dropout(config.attention_probs_dropout_prob)
+        self.dropout = Dropout(config.hidden_dropout_prob)
 
-    def forward(self, states: Tensor, packing: _Packing) -> Tensor:
-        attended = self._attend(packing.unpack(self.query_key_value(states)), packing.mask)
-        states = self.attention_output(packing.pack(attended), states)
-        return self.output(gelu(self.expand(states)), states)
+    def forward(self, states: Tensor, packing: _Packing, bias: Tensor | None) -> Tensor:
+        attended = packing.pack(self._attend(packing.unpack(self.query_key_value(states)), bias))
+        states = self.norm(self.dropout(self.merge(attended)) + states)
+        return self.last_norm(self.dropout(self.shrink(gelu(self.expand(states)))) + states)
 
-    def _attend(self, projected: Tensor, mask: Tensor) -> Tensor:
+    def _attend(self, projected: Tensor, bias: Tensor | None) -> Tensor:
         if torch.onnx.is_in_onnx_export():
             parts = projected.chunk(3, dim=-1)
             return torch.onnx.ops.symbolic(
                 "com.microsoft::MultiHeadAttention",
-                parts,
+                parts if bias is None else [*parts, None, None, bias],
                 {"num_heads": self.heads},
                 dtype=projected.dtype,
                 shape=parts[0].shape,
                 version=1,
             )
         # On a CPU this beats scaled_dot_product_attention, which is built for long sequences.
+        assert bias is not None
         query, key, value = projected.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        scores = (query @ key.mT).float() * query.shape[-1] ** -0.5
-        weights = scores.masked_fill(~mask[:, None, None], -torch.inf).softmax(-1)
-        attended = self.attention_dropout(weights) @ value
-        return attended.transpose(1, 2).flatten(2)
+        weights = bias.add(query @ key.mT, alpha=query.shape[-1] ** -0.5).softmax(-1)
+        return (self.attention_dropout(weights) @ value).transpose(1, 2).flatten(2)

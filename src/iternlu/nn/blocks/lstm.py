@@ -73,20 +73,20 @@ def _run_packed(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor) -> tuple[Tensor,
 
 
 def _as_operator(directions: Sequence[nn.LSTM], inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The words' states, the final states and the final cells."""
+    """The words' states, the final states and the final cells. Missing inputs count as zeros."""
 
     def stacked(name: str) -> Tensor:
         """Each direction's weights, with the gates in ONNX's order."""
         gates = [getattr(lstm, f"{name}_l0").chunk(4) for lstm in directions]
         return torch.stack([torch.cat([i, o, f, c]) for i, f, c, o in gates])
 
-    sentences, words, _ = inputs.shape
+    sentences, words, width = inputs.shape
     size = directions[0].hidden_size
     shape = (len(directions), sentences, size)
     biases = torch.cat([stacked("bias_ih"), stacked("bias_hh")], 1)
     states, final, cells = torch.onnx.ops.symbolic_multi_out(
         "LSTM",
-        [inputs.transpose(0, 1), stacked("weight_ih"), stacked("weight_hh"), biases],
+        [inputs.transpose(0, 1), stacked("weight_ih")[..., :width], stacked("weight_hh"), biases],
         {"direction": "bidirectional" if directions[1:] else "forward", "hidden_size": size},
         dtypes=[inputs.dtype] * 3,
         shapes=[(words, *shape), shape, shape],

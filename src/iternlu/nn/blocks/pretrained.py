@@ -50,7 +50,7 @@ class PretrainedEncoder(Encoder):
     @property
     def pretrained_table(self) -> Tensor:
         if isinstance(self.network, PackedBert):
-            return self.network.embeddings.word_embeddings.weight.data
+            return self.network.words.weight.data
         return self.network.get_input_embeddings().weight.data
 
     def forward(self, batch: Batch) -> Tensor:

@@ -98,9 +98,11 @@ class Turn(nn.Module):
         self.message = message
 
     def forward(
-        self, words: Tensor, heard: Tensor, mask: Tensor, shortcut: Tensor | float
+        self, words: Tensor, heard: Tensor | None, mask: Tensor, shortcut: Tensor | float
     ) -> tuple[Tensor, Tensor]:
-        states, logits = self.reader(torch.cat([words, heard], -1), mask)
+        states, logits = self.reader(
+            words if heard is None else torch.cat([words, heard], -1), mask
+        )
         logits = logits + shortcut
         return logits, self.message(states, logits, mask)
 
@@ -127,7 +129,9 @@ class IterNLU(TwoModules[IterNLUSettings]):
     def iterate(self, batch: Batch, count: int) -> list[Logits]:
         """The logits after each of `count` repetitions. The encoder runs once."""
         words, intent_term, slot_term = self.encode(batch)
-        message = words.new_zeros(*words.shape[:2], self.opening_width)
+        # The first turn hears zeros, which an exported LSTM need not multiply.
+        shape = (*words.shape[:2], self.opening_width)
+        message = None if torch.onnx.is_in_onnx_export() else words.new_zeros(shape)
         answers = []
         turn: Any
         for turn in islice(cycle(self.turns), 2 * count):
