@@ -35,7 +35,7 @@ def test_a_model_names_no_path_of_the_code_that_made_it(model_folder):
 def test_a_newer_format_names_both_versions(copy):
     manifest = copy / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 999}))
-    with pytest.raises(ModelError, match=r"version 999, .* version 2; upgrade"):
+    with pytest.raises(ModelError, match=r"version 999, .* version 3; upgrade"):
         iternlu.load(copy)
 
 

@@ -70,3 +70,8 @@ class Labels:
     def tag_ids(self) -> dict[tuple[str, SlotKind] | None, int]:
         ids = {tag: index for index, tag in enumerate(self.tags)}
         return {("I", kind): ids["B", kind] for kind in self.slots} | ids
+
+
+def may_follow(previous: int, tag: int) -> bool:
+    """An I tag needs a B or I tag of its kind before it."""
+    return tag == 0 or tag % 2 == 1 or previous in (tag - 1, tag)

@@ -30,6 +30,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "tag_smoothing": 0.1,
         "decoding": "viterbi",
         "unseen_slot_odds": 0.1,
+        "habits": True,
         "calibrate": True,
         "iterations": 1,
         "hidden_size": 128,

@@ -52,6 +52,7 @@ class NeuralSettings(Settings):
     tag_loss: Reduction = "mean"
 
     unseen_slot_odds: Annotated[float, Field(gt=0, le=1)] = 1.0
+    habits: bool = False
     calibrate: bool = False
     threshold: Chance | Auto = "auto"
     int8: bool = True

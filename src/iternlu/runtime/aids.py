@@ -6,15 +6,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from iternlu.runtime.habits import Habits
 from iternlu.runtime.topics import Topics
 from iternlu.text.lookups import Lookups
 
-_KINDS: dict[str, Any] = {"topics": Topics, "lookups": Lookups}
+_KINDS: dict[str, Any] = {"topics": Topics, "lookups": Lookups, "habits": Habits}
 
 
 class Aids(NamedTuple):
     topics: Topics | None = None
     lookups: Lookups | None = None
+    habits: Habits | None = None
 
     @classmethod
     def load(cls, files: Mapping[str, bytes]) -> Self:

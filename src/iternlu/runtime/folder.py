@@ -16,10 +16,10 @@ from iternlu.core.files import PARTIAL, replace_file
 from iternlu.core.model_mark import FORMAT, MANIFEST_FILE, holds_model
 from iternlu.runtime.manifest import Manifest
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _STORED_NAME = re.compile(
-    r"(network|tokenizer|transitions|tables|topics|lookups)-[0-9a-f]{16}\.[a-z]+"
+    r"(network|tokenizer|transitions|tables|topics|lookups|habits)-[0-9a-f]{16}\.[a-z]+"
 )
 
 

@@ -29,7 +29,7 @@ class Model:
         self._backend = backend
         self._split = Splitter(manifest.words, manifest.classes)
         self._intents = IntentDecoder(manifest, aids.topics)
-        self._slots = SlotDecoder(manifest, aids.lookups)
+        self._slots = SlotDecoder(manifest, aids)
         self._taught_punctuation = frozenset(manifest.taught_punctuation)
         self._threads = threads or usable_cores()
 

@@ -6,24 +6,27 @@ from itertools import pairwise
 import numpy as np
 
 from iternlu.core.data import SlotKind
+from iternlu.core.labels import may_follow
 from iternlu.core.prediction import PredictedSlot
+from iternlu.runtime.aids import Aids
 from iternlu.runtime.backend import Floats, Probabilities
 from iternlu.runtime.declared import Evidence
+from iternlu.runtime.habits import SecondLook
 from iternlu.runtime.manifest import Manifest
-from iternlu.text.lookups import Lookups
 from iternlu.text.synonyms import canonical_value
 from iternlu.text.tags import chunks
 from iternlu.text.words import Word
 
 
 class SlotDecoder:
-    def __init__(self, manifest: Manifest, lookups: Lookups | None) -> None:
+    def __init__(self, manifest: Manifest, aids: Aids) -> None:
         self._tags = manifest.labels.tags
         self._synonyms = manifest.synonyms
         self._calibration = manifest.calibration
         self._viterbi = manifest.decoding == "viterbi" and manifest.labels.inside
-        self._evidence = Evidence(manifest, lookups) if manifest.declared else None
+        self._evidence = Evidence(manifest, aids.lookups) if manifest.declared else None
         self._odds_by_intent = _odds_by_intent(manifest) if manifest.intent_slots else None
+        self._second_look = SecondLook(aids.habits, manifest) if aids.habits else None
 
     def __call__(
         self, text: str, words: list[Word], found: Probabilities, intent_classes: list[int]
@@ -37,6 +40,8 @@ class SlotDecoder:
         if self._evidence and (matches := self._evidence.matches(text, words)):
             tags = self._evidence.weigh(tags, matches, self._spans(path))
             path = self._best_path(tags)
+        if self._second_look:
+            tags, path = self._second_look(words, tags, path)
         spans = self._spans(path)
         slots = []
         for (first, stop, (label, role, group)), confidence in zip(
@@ -80,10 +85,7 @@ def _odds_by_intent(manifest: Manifest) -> Floats:
 
 
 def is_valid(path: list[int]) -> bool:
-    """Whether each I tag follows a B or I tag of its kind. `Labels` gives the numbering."""
-    return all(
-        tag == 0 or tag % 2 or previous in (tag - 1, tag) for previous, tag in pairwise([0, *path])
-    )
+    return all(map(may_follow, [0, *path], path))
 
 
 def best_valid_path(tags: Floats) -> list[int]:

@@ -26,7 +26,7 @@ class Lookups(NamedTuple):
     @classmethod
     def of(cls, lists: Sequence[Sequence[str]]) -> Self:
         keys = [key for values in lists for key in values]
-        hashes = _hashes(keys)
+        hashes = hash_keys(keys)
         sources = np.arange(len(lists), dtype=np.int32).repeat([len(values) for values in lists])
         lengths = sorted({key.count(" ") + 1 for key in keys}, reverse=True)
         order = hashes.argsort(kind="stable")
@@ -41,7 +41,7 @@ class Lookups(NamedTuple):
         forms = [word.form.casefold() for word in words]
         lengths = self.lengths.tolist()
         spans = [(i, i + n) for i in range(len(forms)) for n in lengths if i + n <= len(forms)]
-        hashes = _hashes(" ".join(forms[first:stop]) for first, stop in spans)
+        hashes = hash_keys(" ".join(forms[first:stop]) for first, stop in spans)
         lows, highs = self.hashes.searchsorted(hashes), self.hashes.searchsorted(hashes, "right")
         found, reach = [], 0
         for index in (lows < highs).nonzero()[0].tolist():
@@ -53,6 +53,6 @@ class Lookups(NamedTuple):
         return found
 
 
-def _hashes(keys: Iterable[str]) -> NDArray[np.uint64]:
+def hash_keys(keys: Iterable[str]) -> NDArray[np.uint64]:
     digests = [blake2b(key.encode(errors="replace"), digest_size=8).digest() for key in keys]
     return np.frombuffer(b"".join(digests), "<u8")

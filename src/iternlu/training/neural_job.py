@@ -25,6 +25,7 @@ from iternlu.text.pieces import Windower
 from iternlu.training.batches import Batches
 from iternlu.training.checkpoint import Checkpoint
 from iternlu.training.confidence import Calibrator
+from iternlu.training.habits import count_habits
 from iternlu.training.hardware import Hardware
 from iternlu.training.job import Job, Saved
 from iternlu.training.language import choose_encoder
@@ -84,6 +85,13 @@ class NeuralJob(Job):
         neighbours = self._vocabulary.neighbours(chain(*pieces)) if rewords else {}
         reword = Reworder(self.examples, self.labels, neighbours, settings)
         self.batches = Batches(self, self.windower, encoder, reword, settings)
+        self._count_habits(self.batches.early)
+
+    def _count_habits(self, examples: Sequence[Example]) -> None:
+        # A CRF has chosen the tags together already.
+        if self.settings.habits and not self.settings.crf:
+            sentences = [self.split(example.text) for example in examples]
+            self.aids = self.aids._replace(habits=count_habits(examples, sentences, self.labels))
 
     def _intent_slots(self) -> tuple[tuple[int, ...], ...]:
         places = {kind: place for place, kind in enumerate(self.labels.slots)}
@@ -109,6 +117,8 @@ class NeuralJob(Job):
             calibrator.finish(standing.calibration)
         else:
             standing = loop.run(checkpoint, listener)
+        if batches.late:
+            self._count_habits(self.examples)
         if settings.threshold != "auto":
             self.amend(threshold=settings.threshold)
         self.training_seconds = standing.seconds

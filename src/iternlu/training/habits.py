@@ -1,0 +1,55 @@
+"""Counting what the examples usually do with their slots."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from iternlu.core.data import Example
+from iternlu.core.labels import Labels
+from iternlu.runtime.habits import Habits, value_key
+from iternlu.text.lookups import hash_keys
+from iternlu.text.tags import chunks, tag_words
+from iternlu.text.words import Word
+
+# Longer values are hardly ever said twice.
+_MAX_VALUE_WORDS = 12
+
+
+def count_habits(
+    examples: Sequence[Example], sentences: Sequence[Sequence[Word]], labels: Labels
+) -> Habits | None:
+    texts = [tuple(word.form.casefold() for word in words) for words in sentences]
+    slots = [chunks(tag_words(w, e.slots)) for e, w in zip(examples, sentences, strict=True)]
+    labelled = Counter(
+        (value_key(kind, forms[first:stop]), forms[first:stop])
+        for forms, found in zip(texts, slots, strict=True)
+        for first, stop, kind in found
+        if stop - first <= _MAX_VALUE_WORDS
+    )
+    if not labelled:
+        return None
+    seen = _occurrences({value for _, value in labelled}, texts)
+    hashes = hash_keys(key for key, _ in labelled)
+    shares = np.array([n / (seen[value] + 0.5) for (_, value), n in labelled.items()], np.float32)
+
+    counts = [Counter(kind for _, _, kind in found) for found in slots]
+    once = Counter(kind for count in counts for kind in count)
+    again = Counter(kind for count in counts for kind, n in count.items() if n > 1)
+    repeats = np.array([(again[kind] + 0.5) / (once[kind] + 2) for kind in labels.slots])
+    order = hashes.argsort()
+    return Habits(hashes[order], shares[order], repeats)
+
+
+def _occurrences(
+    values: set[tuple[str, ...]], texts: Sequence[tuple[str, ...]]
+) -> Counter[tuple[str, ...]]:
+    beginnings = {value[:length] for value in values for length in range(1, len(value) + 1)}
+    seen: Counter[tuple[str, ...]] = Counter()
+    for forms in texts:
+        for first in range(len(forms)):
+            stop = first + 1
+            while stop <= len(forms) and forms[first:stop] in beginnings:
+                seen[forms[first:stop]] += 1
+                stop += 1
+    return seen

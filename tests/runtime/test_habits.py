@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import make_job, marked, spans
+
+from iternlu import Dataset
+from iternlu.runtime.backend import Probabilities
+from iternlu.runtime.habits import SecondLook
+from iternlu.runtime.slots import best_valid_path, is_valid
+
+MUSIC = Dataset(
+    (
+        *(marked(f"play [song number {n}](track)", "play") for n in range(60)),
+        *(marked(f"add [ham](topping) and [topping {n}](topping)", "play") for n in range(60)),
+        *[marked("play [Late Night](list)", "play")] * 3,
+        marked("play [it](track)", "play"),
+        *[marked("play it again", "play")] * 9,
+    )
+)
+TAGS = ["O", "B-list", "I-list", "B-topping", "I-topping", "B-track", "I-track"]
+
+
+@pytest.fixture(scope="module")
+def job():
+    return make_job(data=MUSIC, calibrate=False)
+
+
+def predict(job, text, *chances):
+    """The answer, where the network gives each word these chances."""
+    tags = np.array([[own.get(tag, 1e-5) for tag in TAGS] for own in chances], np.float32)
+    found = Probabilities(np.ones(1, np.float32), tags)
+    return job.predict([marked(text)], lambda _: [found])[0]
+
+
+def parse(*arguments):
+    return spans(predict(*arguments))
+
+
+@pytest.mark.parametrize(("doubt", "label"), [(0.3, "list"), (0.01, "track")])
+def test_a_taught_value_settles_a_doubt_but_not_a_sure_answer(job, doubt, label):
+    words = [{f"{p}-track": 1 - doubt, f"{p}-list": doubt} for p in "BI"]
+    assert parse(job, "play late NIGHT", {"O": 1}, *words) == [(5, 15, label)]
+    assert parse(job, "play late LUNCH", {"O": 1}, *words) == [(5, 15, "track")]
+
+
+def test_a_settled_doubt_is_reported_as_settled(job):
+    (slot,) = predict(
+        job, "late night", *({f"{p}-track": 0.6, f"{p}-list": 0.4} for p in "BI")
+    ).slots
+    assert (slot.label, slot.confidence) == ("list", pytest.approx(0.93, abs=0.01))
+
+
+def test_words_that_are_seldom_a_value_gain_little(job):
+    assert parse(job, "play it", {"O": 1}, {"O": 0.6, "B-track": 0.4}) == []
+
+
+@pytest.mark.parametrize(("label", "count"), [("track", 1), ("topping", 2)])
+def test_only_a_slot_that_repeats_in_the_examples_is_cut_in_two(job, label, count):
+    words = {f"B-{label}": 1}, {f"B-{label}": 0.9, f"I-{label}": 0.1}
+    assert len(parse(job, "blue cheese", *words)) == count
+
+
+def test_held_back_examples_join_the_habits_only_after_calibration(tmp_path):
+    data = Dataset(tuple(marked(f"play [song {n}](track)", "play") for n in range(400)))
+    job = make_job(data=data, epochs=2)
+    assert len(job.aids.habits.values) == len(job.batches.early) < 400
+    job.fit(tmp_path, None)
+    assert len(job.aids.habits.values) == 400
+
+
+@given(seed=st.integers(0, 1000), length=st.integers(1, 48), sharpness=st.floats(0.01, 3))
+def test_the_second_look_gives_a_valid_path_and_probabilities(job, seed, length, sharpness):
+    tags = np.random.default_rng(seed).dirichlet([sharpness] * 7, length).astype(np.float32)
+    look = SecondLook(job.aids.habits, job.manifest)
+    revised, path = look(job.split("ham " * length), tags, best_valid_path(tags))
+    assert len(path) == length
+    assert revised.sum(1) == pytest.approx(tags.sum(1), abs=1e-5)
+    assert is_valid(path)
