@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 
 from iternlu.core.data import Dataset, Example
@@ -30,6 +30,12 @@ _ASPECTS: dict[str, Callable[[Example], Hashable]] = {
     "a slot's role or group": lambda example: _slots(example, "role", "group"),
     "the tokens": lambda example: example.tokens,
     "the language": lambda example: example.language,
+}
+_RESOURCES: dict[str, Callable[[Dataset], Iterator[Hashable]]] = {
+    "synonyms": lambda data: ((s.value, text) for s in data.synonyms for text in s.texts),
+    "synonyms' slot labels": lambda data: ((s.value, s.label) for s in data.synonyms if s.label),
+    "lookup values": lambda data: ((n.name, item) for n in data.lookups for item in n.items),
+    "patterns": lambda data: ((n.name, item) for n in data.patterns for item in n.items),
 }
 
 
@@ -107,25 +113,35 @@ def _losses(data: Dataset, back: Dataset) -> Iterator[str]:
         example.text: "".join(example.text.split()) for example in data.examples + back.examples
     }
     kept = Counter(words[example.text] for example in back.examples)
+    before, after = _changed(data.examples, back.examples)
     for aspect, project in {"the sentence": lambda _: True, **_ASPECTS}.items():
-        found = Counter((words[example.text], project(example)) for example in back.examples)
+        found = Counter((words[example.text], project(example)) for example in after)
         lost = []
-        for example in data.examples:
+        for example in before:
             key = words[example.text], project(example)
             found[key] -= 1
             if found[key] < 0 and key[1] and (kept[key[0]] or aspect == "the sentence"):
                 lost.append(example)
         if lost:
             yield f"{aspect} of {len(lost):,} examples, the first at {lost[0].place}"
-    for name, items in _resources(data).items():
-        if missing := items - _resources(back)[name]:
+    for name, pairs in _RESOURCES.items():
+        missing = set(pairs(data))
+        missing.difference_update(pairs(back))
+        if missing:
             yield f"{len(missing):,} {name}"
 
 
-def _resources(data: Dataset) -> dict[str, set[Hashable]]:
-    return {
-        "synonyms": {(s.value, text) for s in data.synonyms for text in s.texts},
-        "synonyms' slot labels": {(s.value, s.label) for s in data.synonyms if s.label},
-        "lookup values": {(named.name, item) for named in data.lookups for item in named.items},
-        "patterns": {(named.name, item) for named in data.patterns for item in named.items},
-    }
+def _changed(
+    before: Sequence[Example], after: Sequence[Example]
+) -> tuple[list[Example], list[Example]]:
+    """Each side without the examples that came back as they were, as most do."""
+    unmatched: dict[Example, list[Example]] = {}
+    for example in after:
+        unmatched.setdefault(example, []).append(example)
+    changed = []
+    for example in before:
+        if twins := unmatched.get(example):
+            twins.pop()
+        else:
+            changed.append(example)
+    return changed, [example for twins in unmatched.values() for example in twins]

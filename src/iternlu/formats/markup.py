@@ -20,6 +20,7 @@ _ANNOTATION = re.compile(
 COLON_SLOT = re.compile(r"\[\s*+([\w./-]++)(?: ++: *+|: ++)([^\[\]]++)\](?![({])")
 _LINK = re.compile(r"\w+://|mailto:|tel:\+|www\.|[./#]")
 _BROKEN = re.compile(r"\]\s*+(?:\[\s*+)?\{|\]\s*+\(|\[[^\[\]()]++\([^\[\]()]++\)(?![^\[\]]*+\])")
+_NOT_IN_LABELS = frozenset("{},")
 _QUOTES = "\"'“”‘’"
 
 
@@ -46,15 +47,16 @@ def parse_markup(marked: str, warn: Callable[[str], None]) -> tuple[str, list[Sl
     while match := _ANNOTATION.search(marked, done):
         text += marked[done : match.start()]
         done = match.end()
+        span = len(text), len(text) + len(match["text"])
         if match["short"]:
-            entities = _short_form(match["short"], warn)
+            found = _short_form(span, match["short"], warn)
         else:
             value, done = parse_json(marked, done)
             listed = value if isinstance(value, list) else [value]
             entities = [to_record(_Entity, entity, ignore) for entity in listed]
-        start = len(text)
-        text += match["text"] if entities else match[0]
-        slots += [Slot(start, len(text), e.entity, e.value, e.role, e.group) for e in entities]
+            found = [Slot(*span, e.entity, e.value, e.role, e.group) for e in entities]
+        text += match["text"] if found else match[0]
+        slots += found
     text += marked[done:]
     if broken := _BROKEN.search(text):
         near = text[max(0, broken.start() - 15) : broken.end() + 15]
@@ -98,12 +100,12 @@ def to_markup(example: Example) -> str | None:
     return None
 
 
-def _short_form(inside: str, warn: Callable[[str], None]) -> list[_Entity]:
+def _short_form(span: tuple[int, int], inside: str, warn: Callable[[str], None]) -> list[Slot]:
     """`label` or `label:value`; nothing if it is a link or has no sound label."""
-    label, _, value = (part.strip() for part in inside.partition(":"))
+    label, _, value = map(str.strip, inside.partition(":"))
     bare = label.strip(_QUOTES)
-    if not bare or _LINK.match(inside) or re.search("[{},]", bare):
+    if not bare or _LINK.match(inside) or not _NOT_IN_LABELS.isdisjoint(bare):
         return []
     if bare != label:
         warn(MarkupDoubt(f"the label {label} is read as {bare}; remove its quotes"))
-    return [_Entity(entity=bare, value=value or None)]
+    return [Slot(*span, bare.strip(), value or None)]
