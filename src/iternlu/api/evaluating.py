@@ -9,6 +9,7 @@ from iternlu.api.data import Data, as_path, read_part, read_predictions
 from iternlu.api.models import choices, load, require_train_extra
 from iternlu.core import splits
 from iternlu.core.data import Example
+from iternlu.core.memory import without_collection
 from iternlu.core.prediction import Prediction
 from iternlu.core.progress import ProgressListener
 from iternlu.formats.options import PathLike, ReadOptions
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
+@without_collection()
 def evaluate(
     model: Model | PathLike,
     data: Data,
@@ -80,6 +82,7 @@ def crossval(
     return _analysis(system, examples, answers, examples, predictions, report)
 
 
+@without_collection()
 def score(
     reference: Data,
     predictions: Data,

@@ -11,6 +11,7 @@ from iternlu.api.data import Data, read_part
 from iternlu.api.tidying import warn_of_errors
 from iternlu.core import splits
 from iternlu.core.errors import MissingExtraError, ModelError
+from iternlu.core.memory import without_collection
 from iternlu.core.progress import ProgressListener
 from iternlu.core.toml_files import read_toml
 from iternlu.formats.options import PathLike, ReadOptions
@@ -55,15 +56,16 @@ def train(
     If the same call was stopped earlier, training resumes.
     """
     require_train_extra()
-    whole = read_part(data, reading, None)
-    warn_of_errors(whole)
-    training, development = splits.for_training(whole)
-    if dev is not None:
-        development = read_part(dev, reading, "dev")
-        training = splits.without(training, development)
-    check_lengths(training.examples + development.examples)
+    with without_collection():
+        whole = read_part(data, reading, None)
+        warn_of_errors(whole)
+        training, development = splits.for_training(whole)
+        if dev is not None:
+            development = read_part(dev, reading, "dev")
+            training = splits.without(training, development)
+        check_lengths(training.examples + development.examples)
 
-    from iternlu.training.pipeline import resolve_settings, train_model
+        from iternlu.training.pipeline import resolve_settings, train_model
 
     resolved = resolve_settings(system, preset, choices(config, settings, encoder, seed))
     train_model(system, resolved, training, development.examples, Path(output), on_progress)

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from iternlu.scoring.pairs import Pair
 
 _BINS = 10
 
-
-class Claim(NamedTuple):
-    confidence: float
-    is_right: bool
+# A confidence, and whether its answer is right.
+Claim = tuple[float, bool]
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ def intent_claims(pairs: Iterable[Pair]) -> Iterator[Claim]:
         if wanted.intents and found.confidence is not None and pair.best_intent:
             is_set = len(found.intents or ()) > 1 and found.guess in (found.intents or ())
             is_right = found.guess in wanted.intent_set if is_set else pair.intent_is_right
-            yield Claim(found.confidence, is_right)
+            yield found.confidence, is_right
 
 
 def slot_claims(pairs: Iterable[Pair]) -> Iterator[Claim]:
@@ -39,14 +36,18 @@ def slot_claims(pairs: Iterable[Pair]) -> Iterator[Claim]:
             judged = [(slot, True) for slot in pair.prediction.slots]
         else:
             judged = [(slot, span in pair.wanted) for span, slot in pair.found.items()]
-        yield from (Claim(s.confidence, right) for s, right in judged if s.confidence is not None)
+        for slot, is_right in judged:
+            if slot.confidence is not None:
+                yield slot.confidence, is_right
 
 
 def binned(claims: Iterable[Claim]) -> tuple[Bin, ...]:
     sums = [[0.0, 0.0, 0.0] for _ in range(_BINS)]
     for confidence, is_right in claims:
         row = sums[max(0, min(int(confidence * _BINS), _BINS - 1))]
-        row[:] = row[0] + 1, row[1] + confidence, row[2] + is_right
+        row[0] += 1
+        row[1] += confidence
+        row[2] += is_right
     return tuple(Bin(int(n), 100 * said / n, 100 * right / n) for n, said, right in sums if n)
 
 

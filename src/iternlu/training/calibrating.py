@@ -42,10 +42,10 @@ def fit_intents(
 def fit_slots(start: Calibration, pairs: Sequence[Pair]) -> Calibration:
     """`pairs` have the confidences that `start` gives, which leaves them as they are."""
     claims = list(slot_claims(pairs))
-    right = np.array([claim.is_right for claim in claims])
+    right = np.array([is_right for _, is_right in claims])
 
     def surprise(calibration: Calibration) -> float:
-        return _surprise(np.array([calibration.slot(claim.confidence) for claim in claims]), right)
+        return _surprise(np.array([calibration.slot(said) for said, _ in claims]), right)
 
     return _fit(start, _SLOT_PRIOR, surprise)
 
