@@ -10,7 +10,7 @@ from iternlu.core.labels import Labels
 from iternlu.runtime.calibration import Calibration
 from iternlu.scoring.pairs import pair_up
 from iternlu.training.calibrating import choose_threshold, fit_intents, fit_slots
-from iternlu.training.confidence import held_back
+from iternlu.training.confidence import Calibrator, held_back
 
 
 def test_an_overconfident_network_is_brought_back_to_its_accuracy():
@@ -60,6 +60,15 @@ def test_held_back_examples_are_unseen_until_they_are_measured_and_then_learnt()
     assert not late & set().union(*seen[:4])
     assert len(late & (seen[4] | seen[5])) > 90  # A swap can hide a value in both.
     assert not make_job(data=data, dev=data.examples[:1]).batches.late
+
+
+def test_the_network_reads_each_held_out_sentence_once(monkeypatch):
+    job = make_job()
+    calibrator, backend, read = Calibrator(job, [], seed=0), job.backend(), []
+    monkeypatch.setattr(job, "backend", lambda: lambda given: read.extend(given) or backend(given))
+    held_out = marked("please do fly me to [Quito](city) today", "book")
+    calibrator.measure(job.examples, [held_out])
+    assert read.count(job.split(held_out.text)) == 1
 
 
 def test_a_threshold_can_be_set_in_training(tmp_path):

@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 
 from iternlu.core.data import Example
+from iternlu.runtime.backend import Probabilities
 from iternlu.runtime.calibration import Calibration
 from iternlu.scoring.pairs import pair_up
 from iternlu.text.words import sentence_key
@@ -55,9 +56,13 @@ class Calibrator:
         job = self._job
         usable = [example for example in held_out if job.split(example.text)]
         usable = Random(self._seed).sample(usable, min(len(usable), _MAX_HELD_OUT))
-        calibration = self._with_intents(self._surveyed(learnt, Calibration()), usable)
+        found = job.read([example.text for example in usable])
+        calibration = self._with_intents(self._surveyed(learnt, Calibration()), usable, found)
         job.amend(calibration=calibration)
-        pairs = pair_up(usable, [answer.to_example() for answer in job.predict(usable)])
+        # Calibration changes only the decoding, so the network need not read them again.
+        by_words = {tuple(job.split(e.text)): one for e, one in zip(usable, found, strict=True)}
+        answers = job.predict(usable, lambda sentences: [by_words[tuple(s)] for s in sentences])
+        pairs = pair_up(usable, [answer.to_example() for answer in answers])
         threshold = choose_threshold(pairs) if self._surveyor else 0.0
         return fit_slots(calibration, pairs).model_dump() | {"threshold": threshold}
 
@@ -91,17 +96,21 @@ class Calibrator:
         slotted = [example for example in learnt if example.slots]
         return [swap(e, random) for e in random.sample(slotted, min(len(slotted), _MAX_COPIES))]
 
-    def _with_intents(self, calibration: Calibration, held_out: Sequence[Example]) -> Calibration:
+    def _with_intents(
+        self, calibration: Calibration, held_out: Sequence[Example], read: list[Probabilities]
+    ) -> Calibration:
         labels, topics = self._job.labels, self._job.aids.topics
         if not topics:
             return calibration
-        known = [example for example in held_out if labels.classes_of(example)]
+        known = [
+            pair for pair in zip(map(labels.classes_of, held_out), read, strict=True) if pair[0]
+        ]
         network, closeness, wanted = np.zeros((3, len(known), len(labels.intents)))
-        for row, found in enumerate(self._job.read([example.text for example in known])):
+        for row, (classes, found) in enumerate(known):
             assert found.summary is not None
             network[row], closeness[row] = (
                 found.intents,
                 topics.closeness(found.summary, len(labels.intents))[0],
             )
-            wanted[row, labels.classes_of(known[row])] = 1
+            wanted[row, classes] = 1
         return fit_intents(calibration, labels, network, closeness, wanted)

@@ -18,7 +18,8 @@ def learnable(examples: Iterable[Example], split: Splitter) -> list[Example]:
     kept = []
     for example in examples:
         if words := split(example.text):
-            kept.append(replace(example, slots=tuple(_fit_slots(example, words))))
+            slots = tuple(_fit_slots(example, words))
+            kept.append(example if slots == example.slots else replace(example, slots=slots))
         else:
             log.warning(f"{example.place}: the text is blank, so the example is left out")
     if not any(example.intents or example.slots for example in kept):
@@ -47,5 +48,6 @@ def _fit_slots(example: Example, words: list[Word]) -> list[Slot]:
                 f"{subject} begins or ends inside a word, so it is learnt as "
                 f"{example.text[start:end]!r}; label the whole word and give it a value"
             )
-        fitted.append(replace(slot, start=start, end=end))
+        is_whole = (start, end) == (slot.start, slot.end)
+        fitted.append(slot if is_whole else replace(slot, start=start, end=end))
     return fitted

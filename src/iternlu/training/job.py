@@ -1,10 +1,11 @@
 """A system, its data and its text path, put together and ready to train."""
 
 import logging
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -31,6 +32,8 @@ from iternlu.training.declared import warn_of_unused, weigh_declarations
 log = logging.getLogger(__name__)
 
 _AT_ONCE = 512
+
+Answer = TypeVar("Answer")
 
 
 class Saved(NamedTuple):
@@ -119,18 +122,14 @@ class Job:
     ) -> list[Prediction]:
         """Predictions, through the same code that will parse with the saved model."""
         model = Model(self.manifest, backend or self.backend(), self.aids, threads=1)
-        texts = _by_length(example.text for example in examples)
-        answers = dict(zip(texts, model.parse_many(texts), strict=True))
-        return [answers[example.text] for example in examples]
+        return _by_length(model.parse_many, [example.text for example in examples])
 
     def read(self, texts: Sequence[str]) -> list[Probabilities]:
         """The backend's own answers."""
-        backend, answers = self.backend(), dict[str, Probabilities]()
-        ordered = _by_length(texts)
-        for part in (ordered[i : i + _AT_ONCE] for i in range(0, len(ordered), _AT_ONCE)):
-            sentences = [self.split(text) or self.split("-") for text in part]
-            answers.update(zip(part, backend(sentences), strict=True))
-        return [answers[text] for text in texts]
+        backend = self.backend()
+        return _by_length(
+            lambda part: backend([self.split(text) or self.split("-") for text in part]), texts
+        )
 
     def summaries(self, texts: Sequence[str]) -> Floats:
         return np.array([found.summary for found in self.read(texts)])
@@ -146,6 +145,9 @@ class Job:
         )
 
 
-def _by_length(texts: Iterable[str]) -> list[str]:
-    """Each text once, in the order that needs the least padding."""
-    return sorted(set(texts), key=lambda text: (len(text), text))
+def _by_length(answer: Callable[[list[str]], list[Answer]], texts: Sequence[str]) -> list[Answer]:
+    """Each text's answer, worked out once and in the order that needs the least padding."""
+    ordered = sorted(set(texts), key=lambda text: (len(text), text))
+    parts = (ordered[start : start + _AT_ONCE] for start in range(0, len(ordered), _AT_ONCE))
+    answers = dict(zip(ordered, chain.from_iterable(map(answer, parts)), strict=True))
+    return [answers[text] for text in texts]
