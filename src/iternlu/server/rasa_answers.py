@@ -1,5 +1,6 @@
 """A prediction as Rasa's NLU would have put it."""
 
+from functools import lru_cache
 from typing import Any
 
 import regex
@@ -13,7 +14,7 @@ _TOKEN = regex.compile(r"\w(?:\S*\w)?")
 
 
 def from_prediction(prediction: Prediction, labels: Labels, threshold: float) -> Json:
-    joined = dict(zip(labels.intent_names, map("+".join, labels.intents), strict=True))
+    joined, retrieval = _names(labels)
     ranked = [(joined[each.intent], each.confidence) for each in prediction.ranking]
     ranking = _ranking(ranked, adds_up=not labels.chooses_several)
     if not any(labels.intents):
@@ -36,12 +37,19 @@ def from_prediction(prediction: Prediction, labels: Labels, threshold: float) ->
         "text_tokens": [match.span() for match in _TOKEN.finditer(prediction.text)],
         "intent_ranking": ranking,
     }
-    if retrieval := sorted({_base(name) for name in joined.values() if "/" in name}):
+    if retrieval:
         selected = _selections(ranked)
         answer["response_selector"] = {**selected, "all_retrieval_intents": retrieval}
         if own := selected.get(intent["name"]):
             intent["full_retrieval_intent_name"] = own["response"]["intent_response_key"]
     return answer
+
+
+@lru_cache(maxsize=2)  # During a swap, two models answer.
+def _names(labels: Labels) -> tuple[dict[str | None, str], list[str]]:
+    """Rasa's name for each of ours, and the retrieval intents."""
+    joined = dict(zip(labels.intent_names, map("+".join, labels.intents), strict=True))
+    return joined, sorted({_base(name) for name in joined.values() if "/" in name})
 
 
 def _base(name: str) -> str:

@@ -34,7 +34,7 @@ class Worker:
         intents: list[str] | None = None,
         threshold: float | None = None,
     ) -> list[Prediction]:
-        threshold = self.settings.threshold if threshold is None else threshold
+        threshold = served.threshold if threshold is None else threshold
         try:
             predictions = await self.queue.parse(Question(served.model, intents, threshold), texts)
         except SettingsError as error:
