@@ -38,7 +38,8 @@ light:
 	build/light/bin/python tests/serving.py tests/runtime/format_1/model
 
 benchmark: setup
-	$(BIN)/python benchmarks/speed.py $(DATA)
+	$(BIN)/pip install --quiet --editable '.[benchmarks]'
+	$(BIN)/python benchmarks/speed.py $(DATA) $(OPTIONS)
 
 setup: .venv/installed
 

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import psutil
 import uvloop
+from cores import CORES, on_cores
 
 HOST = "127.0.0.1"
-CORES = sorted(os.sched_getaffinity(0))
 SERVER_CORE, CLIENT_CORE = CORES[0], CORES[-1]
 MOST_CONNECTIONS = 2_000
 _LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
@@ -124,16 +124,6 @@ def rate(server, requests, connections, seconds):
 def milliseconds(replies, quantile):
     times = sorted(reply.seconds for reply in replies)
     return 1000 * times[round(quantile * (len(times) - 1))]
-
-
-@contextmanager
-def on_cores(*cores):
-    before = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, cores)
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, before)
 
 
 @contextmanager

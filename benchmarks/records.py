@@ -14,3 +14,10 @@ def recorded(path, measure):
             return json.loads(path.read_text())
     except Timeout:
         return None
+
+
+def kept(path, measure):
+    """As `recorded`, for a benchmark that one process runs alone."""
+    if (found := recorded(path, measure)) is None:
+        raise SystemExit(f"another process is working on {path}")
+    return found

@@ -16,6 +16,7 @@ from pathlib import Path
 from statistics import median
 
 import http_load as load
+from worker import QUIET
 
 import iternlu
 
@@ -27,6 +28,10 @@ HEALTH = load.request("GET", "/health/live")
 
 def ours(model, workers=1):
     return [sys.executable, "-m", "iternlu", "serve", model, "--workers", workers]
+
+
+def rasa(program, archive):
+    return [program, "run", "--enable-api", "-i", load.HOST, "-m", archive]
 
 
 def in_process(model, texts, seconds):
@@ -45,7 +50,7 @@ def compare(commands, given, texts):
     rows, own = {name: [] for name in commands}, []
     with ExitStack() as stack:
         servers = {
-            name: stack.enter_context(load.serving(command, RASA_TELEMETRY_ENABLED="false"))
+            name: stack.enter_context(load.serving(command, **QUIET))
             for name, command in commands.items()
         }
         for _ in range(ROUNDS):
@@ -68,8 +73,7 @@ def compare(commands, given, texts):
 def speed(given, texts):
     commands = {"iternlu": ours(given.model)}
     if given.rasa:
-        program, archive = given.rasa
-        commands["Rasa"] = [program, "run", "--enable-api", "-i", load.HOST, "-m", archive]
+        commands["Rasa"] = rasa(*given.rasa)
     compare(commands, given, texts)
 
 

@@ -1,142 +1,135 @@
-"""Latency, throughput, training time, start-up, memory and size, beside BERT-base in one run."""
+"""iternlu's presets beside their peers, on the same data and cores, in one run.
+
+It prints Markdown and writes results.json. Models and finished rows are kept, so the same command
+resumes. A preset's model that is copied to OUTPUT/models/PRESET is timed as it is.
+"""
 
 import argparse
 import json
-import math
-import os
-import random
-import subprocess
+import shutil
 import sys
-import tempfile
-import time
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from statistics import median
+from typing import Any
 
-from contenders import BATCH, CONTENDERS
+from cores import CORES, on_cores
+from preparing import Contender, trained, write_data
+from records import kept
+from table import markdown
+from timings import Figures, Timings
 
 import iternlu
-from iternlu.core.splits import for_scoring, for_training
-from iternlu.runtime.model import usable_cores
+from iternlu.core.presets import find_preset
+from iternlu.core.splits import for_scoring, training_part
 
-HERE = Path(__file__).parent
-COMMAND = [sys.executable, "-m", "iternlu"]
-ROUNDS = 5
-# Joint BERT's usual schedule.
-BERT_EPOCHS = 10
+DEMO = Path(__file__).parents[1] / "examples" / "assistant"
+PEERS = ["joint-bert", "joint-bert-int8", "tfidf-crf"]
 
 
-def seconds(function, *arguments, **options):
-    started = time.perf_counter()
-    function(*arguments, **options)
-    return time.perf_counter() - started
-
-
-@contextmanager
-def one_core():
-    """Pin this thread and its children, where the system allows it."""
-    if not hasattr(os, "sched_setaffinity"):
-        yield
-        return
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
-
-
-def first_answers(model, text):
-    """(seconds, peak MB) of new processes. Call it early: Linux counts the parent's peak in too."""
-    found = {name: [] for name in CONTENDERS}
-    for name in list(CONTENDERS) * 3:
-        command = [sys.executable, HERE / "contenders.py", name, model, text]
-        started = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            peak = float(process.stdout.readline())
-            found[name].append((time.perf_counter() - started, peak))
-    return [[median(run[part] for run in runs) for runs in found.values()] for part in (0, 1)]
-
-
-def in_turns(contenders, measure):
-    """Each contender's median, taking turns so that a noisy machine treats them alike."""
-    rounds = [[measure(contender, turn) for contender in contenders] for turn in range(ROUNDS)]
-    return [
-        median(value for part in parts for value in part) for parts in zip(*rounds, strict=True)
+def contenders(given: argparse.Namespace) -> tuple[list[Contender], list[Contender]]:
+    """The presets, and the peers."""
+    output = given.output
+    presets = [
+        Contender(name, "iternlu_preset", output, {"preset": name, "brief": name in given.brief})
+        for name in given.presets
     ]
-
-
-def latency(contenders, texts):
-    def measure(contender, turn):
-        return [1000 * seconds(contender.parse, text) for text in texts[turn::ROUNDS]]
-
-    return in_turns(contenders, measure)
-
-
-def throughput(contenders, texts):
-    return in_turns(contenders, lambda each, _: [len(texts) / seconds(each.parse_many, texts)])
-
-
-def measure(data_folder, model):
-    data = iternlu.read(data_folder)
-    shuffle = random.Random(0)
-    training = [example.text for example in for_training(data)[0].examples]
-    texts = shuffle.choices([example.text for example in for_scoring(data, "test").examples], k=300)
-    long_texts = [" ".join(shuffle.choices(texts, k=20)) for _ in range(4 * ROUNDS)]
-    rows = {}
-
-    train = [*COMMAND, "train", data_folder, "-o", model]
-    trained_in = None if model.exists() else seconds(run, train)
-    with one_core():
-        rows["First answer in a new process, s"], rows["Peak memory, MB"] = first_answers(
-            model, texts[0]
+    peers = [Contender(name, name.replace("-", "_"), output) for name in PEERS]
+    if given.rasa:
+        python = str(given.rasa.absolute() / "bin" / "python")
+        peers.insert(
+            0, Contender("rasa", "rasa_default", output, {"epochs": given.rasa_epochs}, python)
         )
-        contenders = [kind(model, 1) for kind in CONTENDERS.values()]
-        rows["One sentence, one core, median ms"] = latency(contenders, texts)
-        rows["20 sentences as one text, one core, median ms"] = latency(contenders, long_texts)
-        rows["Sentences a second, one core"] = throughput(contenders, texts)
-    contenders = [kind(model, usable_cores()) for kind in CONTENDERS.values()]
-    rows[f"Sentences a second, {usable_cores()} cores"] = throughput(contenders, texts)
-    lines = "".join(f"{' '.join(text.split())}\n" for text in texts * 30).encode()
-    piped = 30 * len(texts) / seconds(run, [*COMMAND, "parse", model], input=lines)
-    rows["The same through `iternlu parse`, start-up included"] = [piped, None]
+    return presets, peers
 
-    bert = contenders[1]
-    size = sum(path.stat().st_size for path in model.iterdir())
-    rows["Model size, MB"] = [size / 1e6, sum(p.nbytes for p in bert.parameters) / 1e6]
-    step = bert.seconds_a_training_step(shuffle.sample(training, len(training)))
-    bert_training = step * math.ceil(len(training) / BATCH) * BERT_EPOCHS
-    rows["Training, s (BERT's is extrapolated from 6 steps)"] = [trained_in, bert_training]
+
+def untimed_rows(everyone: Sequence[Contender], records: dict[str, Any]) -> dict[str, Figures]:
+    return {
+        "sentence_accuracy": {
+            name: r["scores"]["sentence_accuracy"] for name, r in records.items() if "scores" in r
+        },
+        "training_s": {name: r["seconds"] for name, r in records.items() if "seconds" in r},
+        "model_mb": {
+            each.name: sum(path.stat().st_size for path in each.model.iterdir()) / 1e6
+            for each in everyone
+        },
+    }
+
+
+def headroom_rows(presets: Sequence[Contender], texts: Sequence[str]) -> dict[str, Figures]:
+    # Imported last, because Linux counts this process's peak memory into that of its children.
+    from headroom import headroom
+
+    rows: dict[str, Figures] = defaultdict(dict)
+    with on_cores(CORES[0]):
+        for preset in presets:
+            for key, figure in headroom(preset.model, texts[:300]).items():
+                rows[key][preset.name] = figure
     return rows
 
 
-def run(command, **options):
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **options)
+def timed_rows(
+    presets: list[Contender], peers: list[Contender], texts: Sequence[str], folder: Path
+) -> dict[str, Figures]:
+    # Figures compare only within a run, so each line-up has rows of its own.
+    folder /= "+".join(each.name for each in presets + peers) + f"-on-{len(CORES)}"
+    folder.mkdir(parents=True, exist_ok=True)
+    rows: dict[str, Figures] = {}
+    with Timings(presets + peers, texts) as timings:
+        for name in ("start_up", "sentence", "long_text", "one_core", "all_cores", "servers"):
+            print(f"Timing: {name.replace('_', ' ')}", file=sys.stderr)
+            rows |= kept(folder / f"{name}.json", getattr(timings, name))
+    return rows | kept(folder / "headroom.json", partial(headroom_rows, presets, texts))
 
 
-def print_table(rows):
-    print("| | iternlu | BERT-base | Advantage |\n|-|-:|-:|-:|")
-    for name, (ours, theirs) in rows.items():
-        cells = [f"{v:,.{0 if v >= 100 else 2}f}" if v else "" for v in (ours, theirs)]
-        advantage = ""
-        if ours and theirs:
-            advantage = f"{ours / theirs if 'a second' in name else theirs / ours:.1f}×"
-        print("|", " | ".join([name, *cells, advantage]), "|")
+def run(given: argparse.Namespace) -> dict[str, Any]:
+    for preset in given.presets:
+        find_preset(preset)
+    data = iternlu.read(given.data)
+    test = for_scoring(data, "test").examples
+    write_data(given.data, data, given.output)
+    if given.rasa:
+        iternlu.convert(training_part(data), given.output / "data" / "nlu.yml")
+    presets, peers = contenders(given)
+    everyone, timings = presets + peers, given.output / "timings"
+    if given.again or not all(each.model.exists() for each in everyone):
+        shutil.rmtree(timings, ignore_errors=True)
+    records = {each.name: trained(each, test) for each in everyone}
+    texts = [example.text for example in test]
+    return {
+        "corpus": Path(given.data).stem,
+        "cores": len(CORES),
+        "presets": [each.name for each in presets],
+        "peers": [each.name for each in peers],
+        "rows": untimed_rows(everyone, records) | timed_rows(presets, peers, texts, timings),
+        "extrapolated": [name for name, record in records.items() if "skipped_seconds" in record],
+        "notes": {name: record["note"] for name, record in records.items() if "note" in record},
+    }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    demo = HERE.parent / "examples" / "assistant"
-    parser.add_argument("data", nargs="?", default=demo, help="a folder with train and test parts")
-    parser.add_argument("--model", type=Path, help="where to train; a model there is used as it is")
-    parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        rows = measure(arguments.data, arguments.model or Path(scratch, "model"))
-    if arguments.json:
-        print(json.dumps(rows))
-    else:
-        print_table(rows)
+    add = parser.add_argument
+    add("data", nargs="?", default=str(DEMO), help="a benchmark's name, or a folder with splits")
+    add("--output", type=Path, help="models/speed/DATA by default")
+    add("--presets", nargs="+", default=["fast", "default", "accurate"])
+    add("--brief", nargs="*", default=["accurate"], help="presets to train for a few steps only")
+    add("--rasa", type=Path, metavar="ENVIRONMENT", help="a virtual environment that has Rasa")
+    add("--rasa-epochs", type=int, default=100, metavar="N", help="from 2 to its usual 100")
+    add("--again", action="store_true", help="time the kept models again")
+    given = parser.parse_args()
+    if not 2 <= given.rasa_epochs <= 100:
+        parser.error("--rasa-epochs must be from 2 to 100")
+    if given.rasa and not (given.rasa / "bin" / "rasa").exists():
+        parser.error(f"{given.rasa} has no bin/rasa; give the folder of Rasa's environment")
+    given.output = (given.output or Path("models", "speed", Path(given.data).stem)).absolute()
+    try:
+        results = run(given)
+    except iternlu.IterNLUError as error:
+        sys.exit(str(error))
+    (given.output / "results.json").write_text(json.dumps(results, indent=1))
+    print(markdown(results))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,111 @@
+"""How much faster a preset could be: Python's share of a parse, and the core's int8 limit."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+# First, since it turns onnxruntime's usage reports off.
+import iternlu.runtime  # isort: skip
+
+import numpy as np
+import onnx
+import onnxruntime
+from onnxruntime.capi._pybind_state import InferenceSession as NativeSession
+from tokenizers import Tokenizer
+
+import iternlu
+
+ROUNDS = 5
+SIDE = 1024  # Of the square matrices whose product shows the limit.
+
+
+class Call(NamedTuple):
+    seconds: float
+    arguments: tuple[Any, ...]
+
+
+@contextmanager
+def timed(owner: type, method: str) -> Iterator[list[Call]]:
+    """Every call of a native method. The timing's own cost counts as Python's."""
+    native, calls = getattr(owner, method), []
+
+    def wrapper(*arguments: Any, **options: Any) -> Any:
+        started = time.perf_counter()
+        result = native(*arguments, **options)
+        calls.append(Call(time.perf_counter() - started, arguments))
+        return result
+
+    with patch.object(owner, method, wrapper):
+        yield calls
+
+
+def lone_parses(folder: Path, texts: Sequence[str]) -> tuple[float, list[dict[str, np.ndarray]]]:
+    """The percentage of their time spent outside the native calls, and the network's inputs."""
+    with timed(NativeSession, "run") as runs, timed(Tokenizer, "encode") as encodings:
+        model = iternlu.load(folder, threads=1)
+        model.parse(texts[-1])
+        runs.clear()
+        encodings.clear()
+        whole = seconds(lambda: [model.parse(text) and None for text in texts])
+    assert runs and encodings, "parsing no longer makes the native calls that are timed here"
+    native = sum(call.seconds for call in runs + encodings)
+    return 100 * (1 - native / whole), [call.arguments[2] for call in runs]
+
+
+def weights_used(folder: Path) -> dict[str, int]:
+    """How many weights multiply each piece, and each word. Embeddings are only looked up."""
+    graph = onnx.load(next(folder.glob("*.onnx"))).graph
+    shapes = {tensor.name: tensor.dims for tensor in graph.initializer}
+    by_word, counts = {"word_pieces"}, {"piece_ids": 0, "word_pieces": 0}
+    for node in graph.node:
+        if is_by_word := not by_word.isdisjoint(node.input):
+            by_word.update(node.output)
+        if any(kind in node.op_type for kind in ("MatMul", "LSTM", "Attention")):
+            matrices = [shapes[name] for name in node.input[1:3] if len(shapes.get(name, ())) > 1]
+            counts["word_pieces" if is_by_word else "piece_ids"] += sum(map(math.prod, matrices))
+    return counts
+
+
+def int8_product() -> Callable[[], Any]:
+    graph = onnx.parser.parse_model(f"""
+        <ir_version: 9, opset_import: ["" : 20]>
+        product (uint8[{SIDE}, {SIDE}] x) => (int32[{SIDE}, {SIDE}] y) {{ y = MatMulInteger(x, w) }}
+    """)
+    values = np.random.default_rng(0).integers(0, 64, (SIDE, SIDE))
+    graph.graph.initializer.append(onnx.numpy_helper.from_array(values.astype(np.int8), "w"))
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(graph.SerializeToString(), options)
+    feed = {"x": values.astype(np.uint8)}
+    return lambda: session.run(None, feed)
+
+
+def seconds(function: Callable[[], Any]) -> float:
+    started = time.perf_counter()
+    function()
+    return time.perf_counter() - started
+
+
+def headroom(folder: Path, texts: Sequence[str]) -> dict[str, float]:
+    python_share, feeds = lone_parses(folder, texts)
+    weights = weights_used(folder)
+    # A multiplication and an addition for each weight.
+    operations = sum(2 * feed[name].size * weights[name] for feed in feeds for name in weights)
+
+    model, product, rounds = iternlu.load(folder, threads=1), int8_product(), []
+    for _ in range(ROUNDS):
+        limit = 2 * SIDE**3 / min(seconds(product) for _ in range(30))
+        reached = operations / seconds(lambda: model.parse_many(texts))
+        rounds.append((limit, 100 * reached / limit))
+    limit, share = map(median, zip(*rounds, strict=True))
+    return {
+        "python_percent": python_share,
+        "giga_operations": operations / len(texts) / 1e9,
+        "int8_limit": limit / 1e9,
+        "int8_limit_percent": share,
+    }

@@ -1,0 +1,129 @@
+"""The timed rows. Each gives a figure for every contender that it applies to."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from functools import cached_property
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+from statistics import median
+from typing import Any
+
+import http_load as load
+import serving
+from cores import CORES, on_cores
+from preparing import Contender
+from worker import QUIET, Worker
+
+Figures = dict[str, float]
+
+BULK_BATCH = 256
+SENTENCES_IN_LONG_TEXT = 20
+# A start is timed again, up to three times, until this much time has gone on it.
+_START_SECONDS = 6
+
+
+def in_turns(
+    entrants: dict[str, Any], rounds: int, measure: Callable[[Any, int], list[float]]
+) -> Figures:
+    """Each one's median. They take turns, so that a noisy machine treats them alike."""
+    found: dict[str, list[float]] = {name: [] for name in entrants}
+    for turn in range(rounds):
+        for name, entrant in entrants.items():
+            found[name] += measure(entrant, turn)
+    return {name: median(values) for name, values in found.items()}
+
+
+class Timings(ExitStack):
+    """Starts the contenders when a row first needs them, and ends them on leaving."""
+
+    def __init__(self, contenders: Sequence[Contender], texts: Sequence[str]) -> None:
+        super().__init__()
+        self._contenders = contenders
+        self._texts = Random(0).sample(texts, len(texts))
+
+    def start_up(self) -> dict[str, Figures]:
+        starts = self._starts.items()
+        return {
+            "first_answer_s": {name: median(s for _, s, _ in runs) for name, runs in starts},
+            "peak_mb": {name: median(mb for _, _, mb in runs) for name, runs in starts},
+        }
+
+    def sentence(self) -> dict[str, Figures]:
+        turns = self._lists(10, 21)
+        found = in_turns(self._workers, 10, lambda w, turn: w.call("milliseconds", turns[turn]))
+        return {"sentence_ms": found}
+
+    def long_text(self) -> dict[str, Figures]:
+        texts = [" ".join(some) for some in self._lists(15, SENTENCES_IN_LONG_TEXT)]
+        found = in_turns(self._workers, 5, lambda w, turn: w.call("milliseconds", texts[turn::5]))
+        return {"long_text_ms": found}
+
+    def one_core(self) -> dict[str, Figures]:
+        batches = self._lists(3, BULK_BATCH)
+        found = in_turns(self._workers, 3, lambda w, turn: [w.call("rate", [batches[turn]], 0.5)])
+        return {"one_core_rate": found}
+
+    def all_cores(self) -> dict[str, Figures]:
+        """A process on each core, which suits them all. One contender at a time, for memory."""
+        found = {}
+        for contender in self._contenders:
+            with ExitStack() as stack:
+                others = [self._start(contender, core, stack) for core in CORES[1:]]
+                for worker in others:
+                    worker.receive()
+                workers = [self._workers[contender.name], *others]
+                for worker in workers:
+                    worker.send("rate", self._lists(3, BULK_BATCH), 2)
+                found[contender.name] = sum(worker.receive() for worker in workers)
+        return {"all_cores_rate": found}
+
+    def servers(self) -> dict[str, Figures]:
+        commands = {}
+        for each in self._contenders:
+            if each.module == "iternlu_preset":
+                commands[each.name] = serving.ours(each.model)
+            elif each.module == "rasa_default":
+                commands[each.name] = serving.rasa(Path(each.python).with_name("rasa"), each.model)
+        requests = cycle([load.message(text) for text in self._texts])
+
+        def rate(server: load.Server, _: int) -> list[float]:
+            return [load.rate(server, requests, serving.CONNECTIONS, 1)[0]]
+
+        with ExitStack() as stack, on_cores(load.CLIENT_CORE):
+            servers = {
+                name: stack.enter_context(load.serving(command, **QUIET))
+                for name, command in commands.items()
+            }
+            return {"server_rate": in_turns(servers, 5, rate)}
+
+    def _lists(self, count: int, size: int) -> list[list[str]]:
+        """No sentence comes twice before all have come once."""
+        texts = cycle(self._texts)
+        return [list(islice(texts, size)) for _ in range(count)]
+
+    @property
+    def _workers(self) -> dict[str, Worker]:
+        return {name: runs[-1][0] for name, runs in self._starts.items()}
+
+    @cached_property
+    def _starts(self) -> dict[str, list[tuple[Worker, float, float]]]:
+        """Each start's process, seconds and peak MB. Only the last process is kept running."""
+        starts = {}
+        for contender in self._contenders:
+            runs = starts[contender.name] = []
+            while len(runs) < 3 and sum(seconds for _, seconds, _ in runs) < _START_SECONDS:
+                if runs:
+                    runs[-1][0].close()
+                started = time.perf_counter()
+                worker = self._start(contender, CORES[0], self)
+                megabytes = worker.receive()
+                runs.append((worker, time.perf_counter() - started, megabytes))
+        return starts
+
+    def _start(self, contender: Contender, core: int, stack: ExitStack) -> Worker:
+        with on_cores(core):
+            worker = stack.enter_context(closing(contender.start()))
+        worker.send("load", contender.model, self._texts[-1])
+        return worker
