@@ -80,7 +80,7 @@ def main() -> None:
         draw(axes, corpus, run, accuracy)
     panels[0].set_ylabel("Test sentence accuracy, %")
     key = [
-        Line2D([], [], color=OURS, marker="o", linestyle="", label="iternlu's presets"),
+        Line2D([], [], color=OURS, marker="o", linestyle="", label="iternlu"),
         Line2D([], [], color=PEERS, marker="o", linestyle="", label="Peers"),
         Line2D([], [], color="grey", linestyle=":", label="Accuracy not measured"),
     ]

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from cores import CORES, on_cores
+from headroom import headroom
 from preparing import Contender, trained, write_data
 from records import kept
 from table import markdown
@@ -58,9 +59,6 @@ def untimed_rows(everyone: Sequence[Contender], records: dict[str, Any]) -> dict
 
 
 def headroom_rows(presets: Sequence[Contender], texts: Sequence[str]) -> dict[str, Figures]:
-    # Imported last, because Linux counts this process's peak memory into that of its children.
-    from headroom import headroom
-
     rows: dict[str, Figures] = defaultdict(dict)
     with on_cores(CORES[0]):
         for preset in presets:

@@ -50,7 +50,7 @@ def markdown(results: dict[str, Any]) -> str:
         "fully trained gets no accuracy.",
         "\n".join(f"- {name_of(name)}: {note}." for name, note in results["notes"].items()),
     ]
-    return "\n\n".join(parts)
+    return "\n\n".join(filter(None, parts))
 
 
 def _figures(results: dict[str, Any]) -> Iterator[list[str]]:

@@ -67,8 +67,11 @@ class Calls:
         """Answers once, and gives the peak memory so far in MB."""
         self._parser = self._module.Parser(Path(folder))
         self._parser.parse(text)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+        if sys.platform == "darwin":
+            return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        # Linux's ru_maxrss counts the parent's peak in too.
+        status = Path("/proc/self/status").read_text().split()
+        return int(status[status.index("VmHWM:") + 1]) * 1024 / 1e6
 
     def milliseconds(self, texts: list[str]) -> list[float]:
         """For each text but the first, which refills the caches that other contenders emptied."""
