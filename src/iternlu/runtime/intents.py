@@ -1,6 +1,7 @@
 """Which intents a text has, how sure that is, and whether to reject it."""
 
 from collections.abc import Iterable
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -44,11 +45,15 @@ class IntentDecoder:
         self._topics = topics
         self.names = tuple(filter(None, self._names))
         self.threshold = manifest.threshold
+        # A dialogue asks for the same few choices again and again.
+        self._allowed = lru_cache(maxsize=256)(partial(_allowed, self._names))
 
     def limits(self, intents: Iterable[str] | None, threshold: float | None) -> Limits:
         if threshold is not None and not 0 <= threshold <= 1:
             raise SettingsError(f"the threshold cannot be {threshold}; give one from 0 to 1")
-        allowed = None if intents is None else self._allowed(intents)
+        if isinstance(intents, str):
+            raise TypeError("intents takes several names; put this one in a list")
+        allowed = None if intents is None else self._allowed(frozenset(intents))
         return Limits(allowed, self.threshold if threshold is None else threshold)
 
     def __call__(self, found: Probabilities, limits: Limits) -> Verdict:
@@ -85,15 +90,13 @@ class IntentDecoder:
             chances = chances / (chances @ np.maximum(allowed, _UNEXPECTED))
         return np.where(allowed, np.minimum(chances, 1), np.float32(-1))
 
-    def _allowed(self, intents: Iterable[str]) -> Floats:
-        if isinstance(intents, str):
-            raise TypeError("intents takes several names; put this one in a list")
-        wanted = set(intents)
-        parts = [set((name or "").split(INTENT_JOINER)) - {""} for name in self._names]
-        if unknown := wanted.difference(self.names, *parts):
-            known = ", ".join(self.names[:20]) + ", …" * bool(self.names[20:])
-            raise SettingsError(f"the model has no intent {min(unknown)!r}; it has {known or 0}")
-        allowed = [n in wanted or p <= wanted for n, p in zip(self._names, parts, strict=True)]
-        if not any(name and is_in for name, is_in in zip(self._names, allowed, strict=True)):
-            raise SettingsError("the given intents leave none to choose; name at least one more")
-        return np.array(allowed, np.float32)
+
+def _allowed(names: list[str | None], wanted: frozenset[str]) -> Floats:
+    parts = [set((name or "").split(INTENT_JOINER)) - {""} for name in names]
+    if unknown := wanted.difference(named := list(filter(None, names)), *parts):
+        known = ", ".join(named[:20]) + ", …" * bool(named[20:])
+        raise SettingsError(f"the model has no intent {min(unknown)!r}; it has {known or 0}")
+    allowed = [n in wanted or p <= wanted for n, p in zip(names, parts, strict=True)]
+    if not any(name and is_in for name, is_in in zip(names, allowed, strict=True)):
+        raise SettingsError("the given intents leave none to choose; name at least one more")
+    return np.array(allowed, np.float32)

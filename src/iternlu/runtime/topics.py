@@ -25,4 +25,5 @@ class Topics(NamedTuple):
         to_centres = cosines[:classes]
         if not cosines[0]:  # Out of scope, the first class, is neither helped nor held back.
             to_centres = np.append(to_centres.max(), to_centres[1:])
-        return to_centres, max((cosines - self.handicaps).tolist())
+        reach = cosines - self.handicaps
+        return to_centres, reach.item(reach.argmax())

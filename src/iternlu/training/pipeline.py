@@ -9,6 +9,7 @@ from iternlu.classical.crf import SymbolicCRF
 from iternlu.classical.tagger import Tagger
 from iternlu.core.data import Dataset, Example
 from iternlu.core.errors import SettingsError
+from iternlu.core.memory import without_collection
 from iternlu.core.presets import find_preset
 from iternlu.core.progress import ProgressListener
 from iternlu.core.settings import Settings
@@ -54,10 +55,12 @@ def train_model(
     listener: ProgressListener | None,
 ) -> None:
     with workspace_for(output) as workspace:
-        job = make_job(system_name, settings, data, dev)
+        with without_collection():
+            job = make_job(system_name, settings, data, dev)
         record = {"examples": len(job.examples), "dev_examples": len(dev)}
         record |= job.fit(workspace, listener)
-        saved = job.save()
+        with without_collection():
+            saved = job.save()
         job.amend(training=record | saved.record)
         write_folder(
             output, job.manifest, saved.files | job.aids.dump(), staging=workspace / "model"
