@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import onnx
 import pytest
+import torch
 import transformers
 from support import QUICK, TRAVEL, make_job, marked, spans
 from tokenizers import ByteLevelBPETokenizer
@@ -10,7 +11,7 @@ from tokenizers import ByteLevelBPETokenizer
 import iternlu
 from iternlu.runtime.onnx_backend import OnnxNetwork
 from iternlu.training import export as exporting
-from iternlu.training.graph import float_graph
+from iternlu.training.graph import float_graph, int8_graph
 from iternlu.training.hardware import Hardware
 from iternlu.training.torch_network import TorchNetwork
 
@@ -38,6 +39,23 @@ def test_weights_cannot_overflow_on_a_cpu_without_vnni(graph):
     weights = [t for t in graph.initializer if t.data_type == onnx.TensorProto.INT8]
     largest = max(np.abs(onnx.numpy_helper.to_array(t).astype(int)).max() for t in weights)
     assert 0 < 2 * 255 * largest < 2**15
+
+
+def test_int8_survives_a_channel_that_dwarfs_the_others(tiny_bert, monkeypatch):
+    job = make_job("joint-bert", encoder=str(tiny_bert))
+    windows = [sample.window for sample in job.batches.epoch(0)[0]]
+    with torch.no_grad():
+        job.system.encoder.network.layers[-1].last_norm.weight[0] = 300
+        job.system.to_tags.weight[:, 0] /= 300
+    graph = float_graph(job.system)
+
+    def error():
+        answers = [OnnxNetwork(each)(windows) for each in (graph, int8_graph(graph, windows))]
+        return np.mean([np.abs(a.tags - b.tags).mean() for a, b in zip(*answers, strict=True)])
+
+    evened = error()
+    monkeypatch.setattr("iternlu.training.graph.even_out", lambda *_: None)
+    assert evened < error() / 4
 
 
 def test_float_weights_are_kept_if_int8_loses_accuracy(untrained, monkeypatch, caplog):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from iternlu.runtime.backend import Backend, Probabilities, WindowedBackend
@@ -32,11 +33,11 @@ class OnnxNetwork:
         self._outputs = OUTPUTS[: len(self._session.get_outputs())]
 
     def __call__(self, windows: list[Window]) -> list[Probabilities]:
-        return [self._run(window) for window in windows]
+        return [Probabilities(*self._session.run(self._outputs, feed(each))) for each in windows]
 
-    def _run(self, window: Window) -> Probabilities:
-        feed = {name: np.array([getattr(window, name)], np.int64) for name in INPUTS}
-        return Probabilities(*self._session.run(self._outputs, feed))
+
+def feed(window: Window) -> dict[str, NDArray[np.int64]]:
+    return {name: np.array([getattr(window, name)], np.int64) for name in INPUTS}
 
 
 def open_session(graph: bytes, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:

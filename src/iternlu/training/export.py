@@ -45,7 +45,7 @@ def export(
     if not system.settings.int8:
         return Export(graph, {"weights": "float32"})
 
-    small = int8_graph(graph)
+    small = int8_graph(graph, windows)
     before, after = accuracy(reference), accuracy(OnnxNetwork(small))
     record = {"check_accuracy_float32": before, "check_accuracy_int8": after}
     if before - after <= MAX_INT8_LOSS:

@@ -3,7 +3,7 @@
 import logging
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,8 @@ from torch import Tensor, nn
 from iternlu.nn.batch import Batch
 from iternlu.nn.system import System
 from iternlu.runtime.onnx_backend import INPUTS, OUTPUTS, open_session
+from iternlu.text.pieces import Window
+from iternlu.training.outliers import even_out
 
 
 class _OneWindow(nn.Module):
@@ -57,11 +59,14 @@ def _clear_notes(graph: onnx.GraphProto) -> None:
             _clear_notes(attribute.g)
 
 
-def int8_graph(graph: bytes) -> bytes:
+def int8_graph(graph: bytes, windows: Sequence[Window]) -> bytes:
+    """`windows` show which values the network meets."""
+    model = onnx.load_from_string(graph)
+    even_out(model, windows)
     with tempfile.TemporaryDirectory() as folder, _quiet():
         path = Path(folder, "int8.onnx")
         quantize_dynamic(
-            _unshare_lstm_weights(onnx.load_from_string(graph)),
+            _unshare_lstm_weights(model),
             path,
             op_types_to_quantize=["MatMul", "LSTM", "Gather"],
             per_channel=True,
