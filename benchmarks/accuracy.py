@@ -1,4 +1,4 @@
-"""Test scores of the saved default model, on each corpus.
+"""Test scores of saved models, on each corpus.
 
 Finished runs are kept, a stopped one resumes, and several processes can share the work.
 """
@@ -6,6 +6,7 @@ Finished runs are kept, a stopped one resumes, and several processes can share t
 import argparse
 import time
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -26,6 +27,10 @@ COLUMNS = (
     "megabytes",
     "training_cpu_seconds",
 )
+JOINT_BERTS = {
+    "joint-bert": {"system": "joint-bert", "settings": {"int8": False}},
+    "joint-bert-int8": {"system": "joint-bert"},
+}
 
 
 def few_of_each_intent(name, count, seed):
@@ -51,8 +56,9 @@ def case(name, seed):
     return name, name, {}
 
 
-def measure(name, seed, model):
+def measure(contender, name, seed, model):
     training, test, options = case(name, seed)
+    options |= JOINT_BERTS.get(contender, {"preset": contender})
     started = time.process_time()
     record = dict(iternlu.train(training, model, seed=seed, **options).manifest.training)
     record["training_cpu_seconds"] = time.process_time() - started
@@ -60,9 +66,9 @@ def measure(name, seed, model):
     return record | iternlu.evaluate(model, test).to_dict()
 
 
-def result(name, seed, folder):
-    model = folder / f"{Path(name).stem}-{seed}"
-    return recorded(folder / f"{model.name}.json", lambda: measure(name, seed, model))
+def result(contender, name, seed, folder):
+    model = folder / f"{contender}-{Path(name).stem}-{seed}"
+    return recorded(folder / f"{model.name}.json", lambda: measure(contender, name, seed, model))
 
 
 def main():
@@ -73,17 +79,20 @@ def main():
         help="benchmarks' names, folders with train and test parts, snips-20 for 20 examples "
         "an intent, or 'massive-en>FILE' to test the multilingual encoder on another language",
     )
+    parser.add_argument(
+        "--of", nargs="+", default=["default"], help="presets, joint-bert or joint-bert-int8"
+    )
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument("--output", type=Path, default=Path("models/accuracy"))
     arguments = parser.parse_args()
     arguments.output.mkdir(parents=True, exist_ok=True)
-    print("| Corpus |", " | ".join(COLUMNS), "|\n|-|" + "-|" * len(COLUMNS))
-    for corpus in arguments.corpora:
-        results = [result(corpus, seed, arguments.output) for seed in arguments.seeds]
+    print("| | Corpus |", " | ".join(COLUMNS), "|\n|-|-|" + "-|" * len(COLUMNS))
+    for contender, corpus in product(arguments.of, arguments.corpora):
+        results = [result(contender, corpus, seed, arguments.output) for seed in arguments.seeds]
         if None not in results:
             columns = [[run[name] for run in results if run[name] is not None] for name in COLUMNS]
             cells = [f"{mean(column):.2f}" if column else "" for column in columns]
-            print("|", " | ".join([corpus, *cells]), "|", flush=True)
+            print("|", " | ".join([contender, corpus, *cells]), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from support import marked
 
 from iternlu import Dataset, SettingsError, Synonym
 from iternlu.core.data import NamedList
+from iternlu.nn.settings import MINILM
 from iternlu.runtime.model import Model
 from iternlu.training import language
 from iternlu.training.pipeline import make_job, resolve_settings
@@ -143,19 +144,19 @@ def test_a_model_with_one_intent_still_rejects(tmp_path):
 @pytest.mark.parametrize(
     ("texts", "encoder"),
     [
-        (["fly to [Tromsø](city)", "play [Björk](artist)", "thx", "👍", "hi"], language.ENGLISH),
+        (["fly to [Tromsø](city)", "play [Björk](artist)", "thx", "👍", "hi"], MINILM),
         (["wecke mich um sieben Uhr", "wie wird das Wetter morgen"], language.MULTILINGUAL),
         (["quiero reservar una mesa", "pon música por favor"], language.MULTILINGUAL),
         (["明天天气怎么样", "turn on the light"], language.MULTILINGUAL),
         (["ja", "nein", "danke", "hilfe", "abbrechen", "kontostand"], language.MULTILINGUAL),
         (
             ["wifi broken", "reset pwd", "vpn login", "cancel autopay", "refund pls"],
-            language.ENGLISH,
+            MINILM,
         ),
         (["ไปเชียงใหม่", "明日の天気"], language.MULTILINGUAL),
     ],
 )
 def test_the_encoder_follows_the_language(texts, encoder, caplog):
     examples = [marked(text, "any") for text in texts]
-    assert language.choose_encoder(examples) == encoder
+    assert language.choose_encoder(examples, MINILM) == encoder
     assert ("multilingual" in caplog.text) == (encoder == language.MULTILINGUAL)

@@ -38,7 +38,7 @@ def test_values_from_the_command_line_are_converted():
         ("iternlu", None, {"tied": False, "inference_iterations": 9}, "only with tied=true"),
         ("iternlu", None, {"glove": "vectors.txt"}, "encoder=words"),
         ("parallel", None, {"iterations": 2}, "no setting 'iterations'"),
-        ("iternlu", "quick", {}, "no preset 'quick'; use default"),
+        ("iternlu", "quick", {}, "no preset 'quick'; use fast, default, accurate, paper"),
         ("bert", None, {}, "no system 'bert'; use agif, .* crf, iternlu"),
     ],
 )
@@ -56,6 +56,15 @@ def test_the_manual_gives_every_setting_with_its_real_values():
         actual = resolve_settings("iternlu", preset, {})
         assert documented.keys() == actual.model_dump().keys()
         assert resolve_settings("iternlu", preset, documented) == actual
+
+
+@pytest.mark.parametrize("preset", ["fast", "accurate"])
+def test_the_manual_gives_what_a_preset_changes(preset):
+    (changes,) = re.findall(
+        rf"(?m)^\| `{preset}` \| `(.*)` \|$", (ROOT / "docs/settings.md").read_text()
+    )
+    choices = dict(pair.split("=") for pair in changes.split())
+    assert resolve_settings("iternlu", None, choices) == resolve_settings("iternlu", preset, {})
 
 
 @pytest.mark.parametrize("system", sorted(set(system_names()) - {"iternlu"}))

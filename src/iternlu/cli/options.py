@@ -38,7 +38,9 @@ Threshold = Annotated[
 ]
 ByLabel = Annotated[bool, typer.Option("--labels", help="Also show each label's scores.")]
 
-Preset = Annotated[str | None, typer.Option(metavar="NAME", help="default or paper.")]
+Preset = Annotated[
+    str | None, typer.Option(metavar="NAME", help="fast, default, accurate or paper.")
+]
 System = Annotated[str, typer.Option(metavar="NAME", help="Such as joint-bert or crf.")]
 Encoder = Annotated[
     str | None,

@@ -4,45 +4,64 @@ from typing import Any
 
 from iternlu.core.errors import SettingsError
 
+_DEFAULT: dict[str, Any] = {
+    "encoder": "auto",
+    "encoder_depth": "auto",
+    "precision": "auto",
+    "freeze_embeddings": True,
+    "words": "fine",
+    "epochs": "auto",
+    "patience": 0,
+    "selection_margin": 1.0,
+    "batch_size": "auto",
+    "beta2": 0.98,
+    "learning_rate": 5e-3,
+    "encoder_learning_rate": "auto",
+    "schedule": "linear",
+    "warm_up": 0.1,
+    "rare_boost": 0.3,
+    "declared": True,
+    "value_swap": 0.5,
+    "value_splice": 0.5,
+    "similar_values": 0.6,
+    "similar_words": 0.05,
+    "join_intents": 0.25,
+    "word_dropout": "auto",
+    "embedding_noise": 0.3,
+    "intent_weight": 2.0,
+    "intent_smoothing": 0.1,
+    "tag_smoothing": 0.1,
+    "decoding": "viterbi",
+    "unseen_slot_odds": 0.1,
+    "habits": True,
+    "calibrate": True,
+    "iterations": 1,
+    "hidden_size": 128,
+    "intent_shortcut": True,
+    "slot_shortcut": True,
+    "label_names": True,
+    "several_intents": "auto",
+}
+
 PRESETS: dict[str, dict[str, Any]] = {
-    "paper": {},
-    "default": {
-        "encoder": "auto",
-        "precision": "auto",
-        "freeze_embeddings": True,
-        "words": "fine",
-        "epochs": "auto",
-        "patience": 0,
-        "selection_margin": 1.0,
-        "batch_size": "auto",
-        "learning_rate": 5e-3,
-        "encoder_learning_rate": "auto",
-        "schedule": "linear",
-        "warm_up": 0.1,
-        "rare_boost": 0.3,
-        "declared": True,
-        "value_swap": 0.5,
-        "value_splice": 0.5,
-        "similar_values": 0.6,
-        "similar_words": 0.05,
-        "join_intents": 0.25,
-        "word_dropout": "auto",
-        "tag_smoothing": 0.1,
-        "decoding": "viterbi",
-        "unseen_slot_odds": 0.1,
-        "habits": True,
-        "calibrate": True,
-        "iterations": 1,
-        "hidden_size": 128,
-        "intent_shortcut": True,
-        "slot_shortcut": True,
-        "label_names": True,
-        "several_intents": "auto",
+    "fast": {
+        **_DEFAULT,
+        "encoder_depth": 0.5,
+        "encoder_breadth": 0.5,
+        "epoch_scale": 1.5,
+        "hidden_size": 64,
     },
+    "default": _DEFAULT,
+    "accurate": {
+        **_DEFAULT,
+        "english_encoder": "sentence-transformers/all-mpnet-base-v2",
+        "learning_rate": 2e-3,
+    },
+    "paper": {},
 }
 
 
 def find_preset(name: str) -> dict[str, Any]:
     if name not in PRESETS:
-        raise SettingsError(f"there is no preset {name!r}; use {' or '.join(sorted(PRESETS))}")
+        raise SettingsError(f"there is no preset {name!r}; use {', '.join(PRESETS)}")
     return PRESETS[name]

@@ -51,7 +51,7 @@ def _dense(group: list[nn.Parameter], rate: float, settings: NeuralSettings) -> 
         # TensorFlow's decay, which the papers' code used. PyTorch's is 0.99.
         return optim.RMSprop(group, rate, alpha=0.9, eps=1e-5, weight_decay=decay)
     kind = optim.AdamW if settings.optimiser == "adamw" else optim.Adam
-    return kind(group, rate, weight_decay=decay, fused=True)
+    return kind(group, rate, (0.9, settings.beta2), weight_decay=decay, fused=True)
 
 
 def _encoder_rate(encoder: Encoder, settings: NeuralSettings) -> float:

@@ -8,8 +8,10 @@ from iternlu.core.settings import Auto, Chance, Count, Rate, Settings, Share, Wi
 
 WORD_ENCODER = "words"
 AUTO_ENCODER = "auto"
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 BERT_BASE = "google-bert/bert-base-uncased"
 
+Part = Annotated[float, Field(gt=0, le=1)]
 Precision = Literal["auto", "float32"]
 Optimiser = Literal["adamw", "adam", "rmsprop"]
 Schedule = Literal["constant", "linear", "exponential"]
@@ -22,6 +24,9 @@ class NeuralSettings(Settings):
     precision: Precision = "float32"
 
     encoder: str = WORD_ENCODER
+    english_encoder: str = MINILM
+    encoder_depth: Part | Auto = 1.0
+    encoder_breadth: Part = 1.0
     freeze_embeddings: bool = False
     embedding_size: Width = 128
     embedding_scale: Rate = 1.0
@@ -29,12 +34,14 @@ class NeuralSettings(Settings):
     fold_digits: bool = False
     crf: bool = False
 
+    epoch_scale: Annotated[float, Field(gt=0, le=100)] = 1.0
     patience: NonNegativeInt = 0
     select_on: Selection = "dev"
     selection_margin: NonNegativeFloat = 0.0
     batch_size: Count | Auto = 16
     batch_growth: NonNegativeInt = 0
     optimiser: Optimiser = "adamw"
+    beta2: Share = 0.999
     learning_rate: Rate = 1e-3
     encoder_learning_rate: Rate | Auto = "auto"
     schedule: Schedule = "constant"
@@ -48,10 +55,13 @@ class NeuralSettings(Settings):
     similar_values: Share = 0.0
     similar_words: Share = 0.0
     join_intents: Share = 0.0
+    embedding_noise: NonNegativeFloat = 0.0
+    intent_weight: Rate = 1.0
+    intent_smoothing: Share = 0.0
     tag_smoothing: Share = 0.0
     tag_loss: Reduction = "mean"
 
-    unseen_slot_odds: Annotated[float, Field(gt=0, le=1)] = 1.0
+    unseen_slot_odds: Part = 1.0
     habits: bool = False
     calibrate: bool = False
     threshold: Chance | Auto = "auto"

@@ -83,7 +83,8 @@ class System(nn.Module, Generic[SettingsType]):
         return make_optimisers(self, parameters, self.settings)
 
     def joint_loss(self, logits: Logits, targets: Targets) -> Tensor:
-        return self.intent_loss(logits.intents, targets) + self.tag_loss(logits.tags, targets)
+        intents = self.settings.intent_weight * self.intent_loss(logits.intents, targets)
+        return intents + self.tag_loss(logits.tags, targets)
 
     def intent_loss(self, logits: Tensor, targets: Targets) -> Tensor:
         """Cross-entropy: binary, and reduced as the tags' is, where several can be chosen."""
@@ -93,7 +94,9 @@ class System(nn.Module, Generic[SettingsType]):
                 logits.float(), wanted.relu().float(), wanted != IGNORED, reduction="none"
             )
             return losses.sum(1).mean() if self.settings.tag_loss == "sum" else losses.mean()
-        return cross_entropy(logits.float(), wanted, reduction="sum") / len(wanted)
+        smoothing = self.settings.intent_smoothing
+        loss = cross_entropy(logits.float(), wanted, reduction="sum", label_smoothing=smoothing)
+        return loss / len(wanted)
 
     def tag_loss(self, logits: Tensor, targets: Targets) -> Tensor:
         """Cross-entropy for each word or each sentence, or else the CRF's for each sentence."""

@@ -23,10 +23,10 @@ from iternlu.text.words import Word
 # No habit overturns a reading that the network finds this many times as likely.
 _SURE = 50
 _READINGS = 8
-# Log-odds: for a value that was always labelled so, and against each slot.
-_KNOWN_VALUE, _EACH_SLOT = 4.0, 1.5
-# A slot that repeats less often than this share of the time loses log-odds, at this slope.
-_USUAL_REPEATS, _REPEAT_WEIGHT = 0.135, 1.4
+# Log-odds for a slot: if its value was always labelled so, for each of its words, and at all.
+_KNOWN_VALUE, _EACH_WORD, _EACH_SLOT = 3.8, 1.3, -2.5
+# A second slot of a kind loses if the kind repeats less often than this, and else gains.
+_USUAL_REPEATS, _REPEAT_WEIGHT = 0.135, 1.05
 
 
 class Habits(NamedTuple):
@@ -46,7 +46,7 @@ class SecondLook:
         self._tags = labels.tags
         self._inside = labels.inside
         self._longest = manifest.window or 0
-        costs = _REPEAT_WEIGHT * np.log(_USUAL_REPEATS / habits.repeats).clip(0)
+        costs = _REPEAT_WEIGHT * np.log(_USUAL_REPEATS / habits.repeats)
         self._repeat_costs = dict(zip(labels.slots, costs.tolist(), strict=True))
 
     def __call__(
@@ -95,7 +95,10 @@ class SecondLook:
         values, shares, _ = self._habits
         places = values.searchsorted(hashes) % len(values)
         known = shares[places] * (values[places] == hashes)
-        return dict(zip(slots, (_KNOWN_VALUE * known - _EACH_SLOT).tolist(), strict=True))
+        return {
+            (first, stop, kind): _KNOWN_VALUE * share + _EACH_WORD * (stop - first) + _EACH_SLOT
+            for (first, stop, kind), share in zip(slots, known.tolist(), strict=True)
+        }
 
     def _repeat_cost(self, slots: list[tuple[int, int, SlotKind]]) -> float:
         kinds = [kind for _, _, kind in slots]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import torch
 
 from iternlu.core.data import Example
+from iternlu.core.memory import without_collection
 from iternlu.nn.batch import IGNORED, Batch, Targets, pad
 from iternlu.nn.blocks.encoder import Encoder
 from iternlu.nn.settings import NeuralSettings
@@ -63,7 +64,8 @@ class Batches:
 
         count = len(job.examples)
         size = _batch_size(count) if settings.batch_size == "auto" else settings.batch_size
-        self.epochs = _epochs(count, size) if settings.epochs == "auto" else settings.epochs
+        usual = math.ceil(settings.epoch_scale * _epochs(count, size))
+        self.epochs = usual if settings.epochs == "auto" else settings.epochs
         self._sizes = [min(size + settings.batch_growth * n, count) for n in range(self.epochs)]
         # The step at which each epoch begins, and then the one at which the last ends.
         self.starts = list(accumulate((math.ceil(count / s) for s in self._sizes), initial=0))
@@ -82,6 +84,7 @@ class Batches:
     def epochs_done(self, step: int) -> int:
         return bisect_right(self.starts, step) - 1
 
+    @without_collection()
     def epoch(self, number: int) -> list[list[Sample]]:
         random = Random(f"{self._settings.seed} {number}")
         size, steps = self._sizes[number], self.starts[number + 1] - self.starts[number]

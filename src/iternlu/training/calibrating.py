@@ -15,9 +15,9 @@ from iternlu.scoring.pairs import Pair
 from iternlu.scoring.reliability import slot_claims
 
 # For each parameter: its usual value, and how far data sets stray from that.
-_INTENT_PRIOR = {"network_weight": (0.5, 0.15), "closeness_weight": (8.0, 4.0)}
+_INTENT_PRIOR = {"network_weight": (0.9, 0.3), "closeness_weight": (10.0, 4.0)}
 _SET_PRIOR = {"network_weight": (0.8, 0.2)}
-_SLOT_PRIOR = {"slot_slope": (1.2, 0.5), "slot_shift": (-0.3, 1.0)}
+_SLOT_PRIOR = {"slot_slope": (1.1, 0.5), "slot_shift": (-1.0, 1.0)}
 
 # Rejection may turn away this share of the right answers, or more in a model that errs more.
 _LEAST_COST, _MOST_COST, _COST_PER_ERROR = 0.01, 0.03, 0.25
@@ -80,6 +80,6 @@ def _fit(
         )
 
     # No weight may turn negative, which would turn its ranking upside down.
-    bounds = [(-0.9 * u / s if u > 0 else None, None) for u, s in prior.values()]
+    bounds = [(-0.99 * u / s if u > 0 else None, None) for u, s in prior.values()]
     best = minimize(lambda steps: surprise(at(steps)) + steps @ steps / 2, 0 * usual, bounds=bounds)
     return at(best.x)

@@ -9,7 +9,6 @@ from iternlu.core.data import Example
 
 log = logging.getLogger(__name__)
 
-ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _SAMPLE = 2000
@@ -20,9 +19,9 @@ _FOREIGN_SHARE = 0.2
 _LEAD = 10
 
 
-def choose_encoder(examples: Sequence[Example]) -> str:
+def choose_encoder(examples: Sequence[Example], english: str) -> str:
     if foreign_share(examples[:: 1 + len(examples) // _SAMPLE]) <= _FOREIGN_SHARE:
-        return ENGLISH
+        return english
     log.warning(
         f"the text does not look English, so the encoder is the multilingual {MULTILINGUAL}; "
         "--encoder names another"

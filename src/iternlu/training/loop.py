@@ -47,7 +47,6 @@ class Loop:
         hardware: Hardware,
         score_dev: Callable[[], Scores],
     ) -> None:
-        hardware.place(system)
         self._system = system
         self._batches = batches
         self._hardware = hardware

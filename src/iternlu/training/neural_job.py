@@ -14,9 +14,10 @@ import torch
 
 from iternlu.core.data import Dataset, Example
 from iternlu.core.progress import ProgressListener
+from iternlu.nn.batch import Batch
 from iternlu.nn.blocks.pretrained import PretrainedEncoder
 from iternlu.nn.blocks.word_encoder import WordEncoder
-from iternlu.nn.settings import AUTO_ENCODER, WORD_ENCODER, NeuralSettings
+from iternlu.nn.settings import AUTO_ENCODER, MINILM, WORD_ENCODER, NeuralSettings
 from iternlu.nn.system import System
 from iternlu.runtime.backend import Backend, Network, WindowedBackend
 from iternlu.runtime.chain import TRANSITIONS_FILE, ChainBackend, dump_transitions
@@ -37,6 +38,7 @@ from iternlu.training.vocabulary import Vocabulary
 log = logging.getLogger(__name__)
 
 _MIN_WINDOW = 48
+_PRUNING_SENTENCES = 500
 _CHECK_SENTENCES = 1000
 _COMPARED_SENTENCES = 100
 _NAME_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
@@ -54,7 +56,8 @@ class NeuralJob(Job):
         dev: Sequence[Example],
     ) -> None:
         if settings.encoder == AUTO_ENCODER:
-            settings = settings.model_copy(update={"encoder": choose_encoder(data.examples)})
+            chosen = choose_encoder(data.examples, settings.english_encoder)
+            settings = settings.model_copy(update={"encoder": chosen})
         self.settings = settings
         self.hardware = Hardware.choose(settings)
         super().__init__(
@@ -107,11 +110,15 @@ class NeuralJob(Job):
         checkpoint = Checkpoint(workspace / "checkpoint.pt", self.fingerprint())
         on_dev = settings.select_on == "dev"
         judges = self.dev if on_dev else self.examples
-        loop = Loop(self.system, batches, self.hardware, lambda: self.score(judges))
-        if self._vocabulary.words:
+        self.hardware.place(self.system)
+        # Topics are mapped as the whole encoder sees them, so this comes before pruning.
+        words = self._vocabulary.words
+        calibrator = Calibrator(self, words, settings.seed) if settings.calibrate else None
+        self._prune()
+        if words:
             self.system.hear_names(self._name_vectors)
-        if settings.calibrate:
-            calibrator = Calibrator(self, self._vocabulary.words, settings.seed)
+        loop = Loop(self.system, batches, self.hardware, lambda: self.score(judges))
+        if calibrator:
             measure = partial(calibrator.measure, batches.early, batches.late)
             standing = loop.run(checkpoint, listener, measure)
             calibrator.finish(standing.calibration)
@@ -131,6 +138,19 @@ class NeuralJob(Job):
             ),
             "hardware": str(self.hardware),
         }
+
+    def _prune(self) -> None:
+        depth, breadth = self.settings.encoder_depth, self.settings.encoder_breadth
+        if depth == "auto":
+            # MiniLM's last layer serves its sentence vectors, and adds nothing to intents or slots.
+            depth = 5 / 6 if self.settings.encoder == MINILM else 1
+        if min(depth, breadth) < 1:
+            random = Random(self.settings.seed)
+            sentences = random.sample(self.sentences, min(len(self.sentences), _PRUNING_SENTENCES))
+            short = Windower(self.windower.tokenizer, min(self.windower.size, _MIN_WINDOW))
+            sample = Batch.of([short.windows(s)[0] for s in sentences], torch.device("cpu"))
+            self.system.encoder.cpu().prune(depth, breadth, sample)
+            self.hardware.place(self.system)
 
     def _name_vectors(self, names: list[str]) -> torch.Tensor:
         texts = [_NAME_BREAK.sub(" ", name).lower() for name in names]

@@ -22,8 +22,9 @@ class PackedBert(nn.Module):
         is_bert = config.model_type == "bert" and not config.is_decoder
         return (is_bert or config.model_type == "mpnet") and config.hidden_act == "gelu"
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, noise: float = 0.0) -> None:
         super().__init__()
+        self.noise = noise
         config, tables = model.config, model.embeddings
         is_mpnet = config.model_type == "mpnet"
         self.words = tables.word_embeddings
@@ -44,7 +45,11 @@ class PackedBert(nn.Module):
         """[sentences, pieces] → [sentences, pieces, width]"""
         packing, length = _Packing(mask), piece_ids.shape[1]
         embedded = packing.pack(self.words(piece_ids) + self.positions.narrow(0, 0, length))
-        states = self.dropout(self.norm(embedded))
+        states = self.norm(embedded)
+        if self.training and self.noise:
+            spread = states.detach().std(-1, keepdim=True)
+            states = states + torch.randn_like(states) * self.noise * spread
+        states = self.dropout(states)
         bias = self.distances(length) if self.distances else None
         if not torch.onnx.is_in_onnx_export():
             bias = torch.where(mask[:, None, None], 0.0 if bias is None else bias, -torch.inf)

@@ -25,6 +25,9 @@ class Encoder(nn.Module):
         """[pieces, width], where the pieces' vectors were learnt from other text."""
         return None
 
+    def prune(self, depth: float, breadth: float, sample: Batch) -> None:
+        """Keep these shares of its layers and of their units, where it has such."""
+
     def forward(self, batch: Batch) -> Tensor:
         """[sentences, pieces, width]"""
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """Encoders from Hugging Face, by name or folder."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +13,10 @@ from iternlu.core.errors import SettingsError
 from iternlu.nn.batch import Batch
 from iternlu.nn.blocks.bert import PackedBert
 from iternlu.nn.blocks.encoder import Encoder
+from iternlu.nn.blocks.pruning import prune
 from iternlu.nn.settings import NeuralSettings
+
+log = logging.getLogger(__name__)
 
 _HAN = regex.compile(r"\p{Han}")
 
@@ -45,13 +49,20 @@ class PretrainedEncoder(Encoder):
         table = model.get_input_embeddings()
         table.sparse = True
         table.requires_grad_(not settings.freeze_embeddings)
-        self.network = PackedBert(model) if PackedBert.supports(model.config) else model
+        is_bert = PackedBert.supports(model.config)
+        self.network = PackedBert(model, settings.embedding_noise) if is_bert else model
 
     @property
     def pretrained_table(self) -> Tensor:
         if isinstance(self.network, PackedBert):
             return self.network.words.weight.data
         return self.network.get_input_embeddings().weight.data
+
+    def prune(self, depth: float, breadth: float, sample: Batch) -> None:
+        if isinstance(self.network, PackedBert):
+            prune(self.network, depth, breadth, sample)
+        else:
+            log.warning("only BERT-type encoders and MPNet can be pruned, so this one stays whole")
 
     def forward(self, batch: Batch) -> Tensor:
         if isinstance(self.network, PackedBert):

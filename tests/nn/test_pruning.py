@@ -1,0 +1,40 @@
+import copy
+
+import pytest
+import torch
+from support import CPU, TRAVEL, make_job, quick
+
+from iternlu.nn.batch import Batch
+from iternlu.training import pipeline
+
+
+def test_pruning_keeps_the_units_that_matter_and_makes_up_for_the_rest(tiny_bert):
+    job = make_job(encoder=str(tiny_bert))
+    whole = job.system.encoder.eval()
+    with torch.no_grad():
+        for layer in whole.network.layers:
+            layer.expand.weight.normal_(std=0.3)
+            layer.shrink.weight.normal_(std=0.3)
+            # Every other unit is constant, so only the bias need stand in for it.
+            layer.expand.weight[::2] = 0
+            layer.expand.bias[::2] = 2
+    batch = Batch.of([sample.window for sample in job.batches.epoch(0)[0]], CPU)
+    pruned = copy.deepcopy(whole)
+    pruned.prune(1, 0.5, batch)
+    assert [layer.expand.weight.shape[0] for layer in pruned.network.layers] == [32, 32]
+    torch.testing.assert_close(pruned(batch), whole(batch), atol=0.01, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("preset", "units", "epochs"), [("fast", [32], 3), ("default", [64, 64], 2)]
+)
+def test_only_fast_prunes_an_encoder_that_the_user_names(
+    tiny_bert, tmp_path, monkeypatch, preset, units, epochs
+):
+    monkeypatch.setattr("iternlu.training.batches._epochs", lambda *_: 2)
+    choices = quick("iternlu", encoder=str(tiny_bert))
+    job = pipeline.make_job(
+        "iternlu", pipeline.resolve_settings("iternlu", preset, choices), TRAVEL, ()
+    )
+    assert job.fit(tmp_path, None)["epochs"] == epochs
+    assert [layer.expand.weight.shape[0] for layer in job.system.encoder.network.layers] == units
