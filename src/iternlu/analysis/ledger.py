@@ -6,14 +6,13 @@ from dataclasses import replace
 from iternlu.analysis.units import Answer, Unit, within
 from iternlu.analysis.verdicts import Verdict
 from iternlu.core.data import Example, Slot
+from iternlu.core.grouping import grouped
 from iternlu.scoring.pairs import Pair, Spans, spans_of
 
 
 class Ledger:
     def __init__(self, verdicts: Iterable[Verdict]) -> None:
-        self.by_text: dict[str, list[Verdict]] = {}
-        for verdict in verdicts:
-            self.by_text.setdefault(verdict.text, []).append(verdict)
+        self.by_text = grouped(verdicts, lambda verdict: verdict.text)
 
     def fitting(self, example: Example) -> list[Verdict]:
         """Those that were given on the labels that the example has now."""

@@ -1,12 +1,13 @@
 """The checks. Each is a small function from examples to findings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from iternlu.checking.labels import look_alikes
 from iternlu.core.data import Example, Origin
+from iternlu.core.grouping import grouped
 from iternlu.text.words import sentence_key
 
 RARE_BELOW = 3
@@ -34,7 +35,7 @@ def find_all(examples: Sequence[Example]) -> Iterator[Finding]:
 
 
 def same_sentences(examples: Sequence[Example]) -> Iterator[Finding]:
-    for group in _grouped(examples, lambda example: sentence_key(example.text)):
+    for group in grouped(examples, lambda example: sentence_key(example.text)).values():
         if len(group) > 1:
             yield from _compare_twins(group)
 
@@ -149,12 +150,3 @@ def _label_uses(examples: Iterable[Example]) -> dict[str, dict[str, list[Example
         for slot in example.slots:
             slots[slot.label].append(example)
     return {"intent": intents, "slot": slots}
-
-
-def _grouped(
-    examples: Iterable[Example], key: Callable[[Example], Hashable]
-) -> Iterable[list[Example]]:
-    groups = defaultdict(list)
-    for example in examples:
-        groups[key(example)].append(example)
-    return groups.values()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from iternlu.core.grouping import grouped
 from iternlu.experiments.results import spell
 from iternlu.experiments.summary import (
     MEASURE_NAMES,
@@ -11,7 +12,6 @@ from iternlu.experiments.summary import (
     Row,
     Spread,
     Table,
-    grouped,
     spread,
 )
 from iternlu.scoring.intent_policy import MEANINGS

@@ -2,18 +2,17 @@
 
 import statistics
 import warnings
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.stats import ttest_ind
 
+from iternlu.core.grouping import grouped
 from iternlu.experiments.results import Cell, Run
 from iternlu.scoring.bootstrap import Difference, Fractions, paired_bootstrap
 
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
 Measure = Literal["sentence_accuracy", "slot_f1"]
 
 SCORE_NAMES = {
@@ -92,13 +91,6 @@ class Comparison:
 def summarise(title: str, runs: Sequence[Run], failures: dict[Cell, str]) -> Comparison:
     groups = grouped(runs, lambda run: (run.cell.data, run.cell.size))
     return Comparison(title, [_table(*key, group) for key, group in groups.items()], failures)
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups: dict[Key, list[Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
 
 
 def spread(values: Sequence[float]) -> Spread | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from iternlu.core.data import Dataset, Example
 from iternlu.core.errors import DataError
+from iternlu.core.grouping import grouped
 from iternlu.formats.finder import gather
 from iternlu.formats.kinds import all_formats, jsonl
 from iternlu.formats.targets import Target
@@ -135,9 +136,7 @@ def _changed(
     before: Sequence[Example], after: Sequence[Example]
 ) -> tuple[list[Example], list[Example]]:
     """Each side without the examples that came back as they were, as most do."""
-    unmatched: dict[Example, list[Example]] = {}
-    for example in after:
-        unmatched.setdefault(example, []).append(example)
+    unmatched = grouped(after, lambda example: example)
     changed = []
     for example in before:
         if twins := unmatched.get(example):

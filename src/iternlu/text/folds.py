@@ -1,12 +1,13 @@
 """Folds for cross-validation."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
 from iternlu.core.data import Example
 from iternlu.core.errors import DataError
+from iternlu.core.grouping import grouped
 from iternlu.text.words import sentence_key
 
 log = logging.getLogger(__name__)
@@ -16,9 +17,7 @@ _NAMES_SHOWN = 10
 
 def assign_folds(examples: Sequence[Example], count: int, seed: int) -> list[int]:
     """Each example's fold. Every intent is spread evenly, and duplicates stay together."""
-    groups: defaultdict[str, list[int]] = defaultdict(list)
-    for number, example in enumerate(examples):
-        groups[sentence_key(example.text)].append(number)
+    groups = grouped(range(len(examples)), lambda number: sentence_key(examples[number].text))
     if not 2 <= count <= len(groups):
         raise DataError(
             f"cannot make {count:,} folds of {len(groups):,} distinct sentences; "

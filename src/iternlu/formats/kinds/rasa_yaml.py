@@ -6,6 +6,7 @@ from functools import partial
 
 from iternlu.core.data import Dataset, Example, NamedList, Origin, Synonym
 from iternlu.core.errors import DataError
+from iternlu.core.grouping import grouped
 from iternlu.formats.markup import parse_markup, to_markup
 from iternlu.formats.reading import Reading
 from iternlu.formats.sources import DataFile, Fault
@@ -112,9 +113,7 @@ def _lines(block: Node, into: Reading) -> Iterator[tuple[Origin, str]]:
 
 
 def dump(data: Dataset) -> dict[str, str]:
-    by_intent: dict[str, list[Example]] = {}
-    for example in data.examples:
-        by_intent.setdefault(intent_name(example) or "unlabelled", []).append(example)
+    by_intent = grouped(data.examples, lambda example: intent_name(example) or "unlabelled")
     lines = ['version: "3.1"', "nlu:"]
     for name, examples in by_intent.items():
         marked = list(map(to_markup, examples))
