@@ -8,6 +8,7 @@ from typing import Any
 
 from iternlu.experiments.layout import grids, records
 from iternlu.experiments.summary import Comparison
+from iternlu.formats.tables import as_text_cell
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -56,8 +57,7 @@ def as_latex(comparison: Comparison) -> str:
 
 def as_csv(comparison: Comparison) -> str:
     def escape(cell: Any) -> Any:
-        is_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@"))
-        return f"'{cell}" if is_formula else cell
+        return as_text_cell(cell) if isinstance(cell, str) else cell
 
     rows, file = records(comparison), io.StringIO()
     csv.writer(file).writerows([*rows[:1], *(map(escape, row.values()) for row in rows)])

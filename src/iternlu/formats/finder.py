@@ -40,8 +40,9 @@ def read_files(paths: Sequence[Path], options: ReadOptions, split: str | None = 
 def gather(paths: Sequence[Path], options: ReadOptions, split: str | None = None) -> Reading:
     """All that can be read, with the faults and warnings about the rest."""
     reading, everywhere = Reading(options), Origin(", ".join(map(str, paths)))
+    paths = list(dict.fromkeys(paths))
     with without_collection():
-        for path, named in splits_of_named(list(dict.fromkeys(paths))).items():
+        for path, named in splits_of_named(paths).items():
             with reading.at(Origin(str(path))), reading.in_split(named):
                 _read_path(path, reading)
         for name, place in (options.get("lookups") or {}).items():
@@ -57,7 +58,7 @@ def gather(paths: Sequence[Path], options: ReadOptions, split: str | None = None
             if not reading.examples and not reading.faults:
                 raise DataError(_nothing_found(reading))
         if split:
-            _keep_split(list(dict.fromkeys(paths)), split, reading)
+            _keep_split(paths, split, reading)
     return reading
 
 

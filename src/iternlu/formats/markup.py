@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from iternlu.core.data import Example, Slot
 from iternlu.core.errors import DataError
-from iternlu.formats.chunks import Chunk, join_chunks
+from iternlu.formats.chunks import Chunk, join_chunks, split_chunks
 from iternlu.formats.records import Name, Record, parse_json, to_record
+from iternlu.formats.spans import given
 
 _ANNOTATION = re.compile(
     r"""
@@ -67,10 +68,7 @@ def parse_markup(marked: str, warn: Callable[[str], None]) -> tuple[str, list[Sl
 
 def parse_colon_markup(marked: str) -> tuple[str, list[Slot]]:
     """MASSIVE's form: `at [time : five am]`."""
-    first, *rest = COLON_SLOT.split(marked)
-    chunks = [Chunk(first)]
-    for label, value, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        chunks += [Chunk(value.strip(), label), Chunk(after)]
+    chunks = split_chunks(marked, COLON_SLOT, lambda match: Chunk(match[2].strip(), match[1]))
     text, slots = join_chunks(chunks)
     if re.search(r"\[[\w.-]++ : |^[^\[\]]*+\]", text) and " : " in text:
         raise DataError("a slot's brackets do not pair up; write [label : text]")
@@ -81,10 +79,9 @@ def to_markup(example: Example) -> str | None:
     """None if markup would read back as anything else, as it has no way to escape a bracket."""
     marked, done = "", 0
     for slot in example.slots:
-        keys = {"entity": slot.label, "role": slot.role, "group": slot.group, "value": slot.value}
-        given = {key: value for key, value in keys.items() if value is not None}
-        is_short = len(given) == 1 and re.fullmatch(r"\w[\w.-]*", slot.label)
-        label = f"({slot.label})" if is_short else json.dumps(given, ensure_ascii=False)
+        keys = given(entity=slot.label, role=slot.role, group=slot.group, value=slot.value)
+        is_short = len(keys) == 1 and re.fullmatch(r"\w[\w.-]*", slot.label)
+        label = f"({slot.label})" if is_short else json.dumps(keys, ensure_ascii=False)
         marked += f"{example.text[done : slot.start]}[{example.text[slot.start : slot.end]}]{label}"
         done = slot.end
     marked += example.text[done:]

@@ -15,8 +15,12 @@ from iternlu.formats.spans import load_exact
 from iternlu.formats.token_tags import TAG, marks_ends, respaced, tagged_example
 
 # A spreadsheet would run a cell that starts so, and shows it as text after an apostrophe.
-FORMULA = re.compile(r"'*\s*[=+\-@]")
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
 _LIKE_SLOTS = re.compile(r"(?i)entit|slot|span|tag")
+
+
+def as_text_cell(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def read_rows(rows: Sequence[Row], layout: Layout, into: Reading) -> None:
@@ -108,4 +112,4 @@ def _example(
 
 def _cell(row: list[str], place: int) -> str:
     cell = row[place].strip() if place < len(row) else ""
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

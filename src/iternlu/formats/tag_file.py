@@ -7,7 +7,6 @@ from pathlib import Path
 
 from iternlu.core.data import Example, Origin
 from iternlu.core.errors import DataError
-from iternlu.formats.reading import Reading
 from iternlu.formats.sources import DataFile
 from iternlu.formats.token_tags import TAG, marks_ends, tagged_example
 
@@ -32,15 +31,15 @@ def read_tag_file(
         lines = [(origin, line) for origin, line in labels.lines() if line]
         _check_count([origin for origin, _ in lines], labels, references)
         intents = [line for _, line in lines]
-    reading, ends = Reading(), marks_ends(file.text.split())
+    examples, ends = [], marks_ends(file.text.split())
     for (origin, tags), intent, reference in zip(rows, intents, references, strict=False):
-        with reading.at(origin):
-            tokens = reference.tokens or reference.text.split()
-            reading.examples.append(tagged_example(tokens, tags, intent, origin, ends))
-        if reading.faults:
-            raise DataError(f"{reading.faults[0]}, in the order of {reference.place}")
+        tokens = reference.tokens or reference.text.split()
+        try:
+            examples.append(tagged_example(tokens, tags, intent, origin, ends))
+        except DataError as error:
+            raise DataError(f"{origin}: {error}, in the order of {reference.place}") from None
     _check_count([origin for origin, _ in rows], file, references)
-    return reading.examples
+    return examples
 
 
 def _check_count(places: list[Origin], file: DataFile, references: Sequence[Example]) -> None:

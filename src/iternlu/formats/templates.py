@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from iternlu.core.data import Example, NamedList, Origin
 from iternlu.formats.built_in_values import built_in_values
-from iternlu.formats.chunks import Chunk, join_chunks
+from iternlu.formats.chunks import Chunk, join_chunks, split_chunks
 from iternlu.formats.sources import Fault
 
 FILLINGS = 5
@@ -31,11 +31,12 @@ class Template(NamedTuple):
 
 def split_braces(sample: str, types: Mapping[str, str]) -> list[Chunk]:
     """`play {song}`, or with a value, `play {Yesterday|song}`."""
-    first, *rest = _BRACES.split(sample)
-    chunks = [Chunk(first)]
-    for value, name, after in zip(rest[::3], map(str.strip, rest[1::3]), rest[2::3], strict=True):
-        chunks += [Chunk(value or "", name, types.get(name, name)), Chunk(after)]
-    return chunks
+
+    def as_chunk(match: re.Match[str]) -> Chunk:
+        name = match[2].strip()
+        return Chunk(match[1] or "", name, types.get(name, name))
+
+    return split_chunks(sample, _BRACES, as_chunk)
 
 
 def fill(

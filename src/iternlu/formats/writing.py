@@ -9,6 +9,8 @@ from iternlu.core.errors import DataError
 from iternlu.core.files import replacing
 from iternlu.core.prediction import Prediction
 
+RESOURCES_ENDING = ".resources.json"
+
 
 def json_line(record: dict[str, Any]) -> bytes:
     # The error handler writes a lone surrogate as the JSON escape that stands for it.
@@ -41,7 +43,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> Non
 
 
 def resources_beside(path: Path) -> Path:
-    return path.with_name(f"{path.stem}.resources.json")
+    return path.with_name(path.stem + RESOURCES_ENDING)
 
 
 def _is_same(path: Path, other: Path) -> bool:

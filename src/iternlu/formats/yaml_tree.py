@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import yaml
 
 from iternlu.core.data import Origin
+from iternlu.formats.reading import Reading
 from iternlu.formats.sources import DataFile, Fault
 
 MAX_DEPTH = 50
@@ -33,6 +34,12 @@ class Node:
             if found.setdefault(name, value) is not value:
                 raise Fault(key.origin, f"the key {name!r} is given twice; merge or separate them")
         return found
+
+    def warn_if_cut(self, into: Reading) -> None:
+        if self.is_cut:
+            into.warn(
+                self.origin, f"YAML takes #, ! and & as syntax, leaving {self.text!r}; quote it"
+            )
 
 
 def parse_yaml(file: DataFile) -> list[Node]:

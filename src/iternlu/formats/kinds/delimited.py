@@ -13,7 +13,7 @@ from iternlu.formats.markup import to_markup
 from iternlu.formats.reading import Reading
 from iternlu.formats.sources import DataFile, Fault
 from iternlu.formats.spans import dump_exact
-from iternlu.formats.tables import FORMULA, read_rows
+from iternlu.formats.tables import as_text_cell, read_rows
 from iternlu.formats.targets import Target, intent_name
 
 NAME = "CSV or TSV"
@@ -99,10 +99,7 @@ def dump(data: Dataset) -> dict[str, str]:
     filled = {
         name: cells for name, cells in columns.items() if any(cells) or name in ("text", "intent")
     }
-    rows = (
-        [f"'{c}" if FORMULA.match(c) else c for c in row]
-        for row in zip(*filled.values(), strict=True)
-    )
+    rows = (map(as_text_cell, row) for row in zip(*filled.values(), strict=True))
     file = io.StringIO()
     csv.writer(file).writerows([filled, *rows])
     return {"": "\ufeff" + file.getvalue()}  # Without the mark, Excel misreads UTF-8.

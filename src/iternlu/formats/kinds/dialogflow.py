@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from iternlu.core.data import NamedList
-from iternlu.formats.chunks import Chunk
+from iternlu.formats.chunks import Chunk, split_chunks
 from iternlu.formats.reading import Reading
 from iternlu.formats.records import Listed, Name, Record, load_record, to_record
 from iternlu.formats.sources import DataFile
@@ -81,11 +81,8 @@ def read(file: DataFile, into: Reading) -> None:
 
 def _chunks(phrase: _Phrase) -> list[Chunk]:
     if phrase.istemplate:
-        first, *rest = _TEMPLATE_SLOT.split("".join(chunk.text for chunk in phrase.data))
-        chunks = [Chunk(first)]
-        for kind, alias, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-            chunks += [Chunk("", alias or kind, kind), Chunk(after)]
-        return chunks
+        text = "".join(chunk.text for chunk in phrase.data)
+        return split_chunks(text, _TEMPLATE_SLOT, lambda m: Chunk("", m[2] or m[1], m[1]))
     kinds = [(chunk.meta or "").removeprefix("@") for chunk in phrase.data]
     return [
         Chunk(chunk.text)

@@ -13,7 +13,7 @@ from iternlu.formats.records import Name, Record, load_record
 from iternlu.formats.sources import DataFile
 from iternlu.formats.spans import SlotRecord, as_confidence, given, slot_records
 from iternlu.formats.targets import Target
-from iternlu.formats.writing import json_line
+from iternlu.formats.writing import RESOURCES_ENDING, json_line
 
 NAME = "JSON Lines"
 TURN = 2
@@ -71,7 +71,7 @@ def read(file: DataFile, into: Reading) -> None:
         if text:
             with into.at(origin):
                 into.examples.append(_example(load_record(_Line, text, note), origin))
-    if companion := file.sibling(f"{file.path.stem}.resources.json"):
+    if companion := file.sibling(file.path.stem + RESOURCES_ENDING):
         into.files.add(companion.path)
         with into.at(origin := companion.at()):
             _add_resources(load_record(_Resources, companion.text, note), origin, into)
@@ -119,7 +119,7 @@ def dump(data: Dataset) -> dict[str, str]:
     }
     return {
         "": b"".join(json_line(_record(example)) for example in data.examples).decode(),
-        ".resources.json": json_line(resources).decode() if any(resources.values()) else "",
+        RESOURCES_ENDING: json_line(resources).decode() if any(resources.values()) else "",
     }
 
 

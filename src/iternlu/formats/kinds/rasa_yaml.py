@@ -92,10 +92,7 @@ def _items(examples: Node, into: Reading) -> Iterator[tuple[Origin, str]]:
                 raise DataError("YAML reads this as a map or list; write `examples: |` or quote it")
             for key in sorted(entries.keys() - {"text", "metadata"}):
                 into.warn(item.origin, f"the key {key!r} is ignored; mark slots as [text](label)")
-            if node.is_cut:
-                into.warn(
-                    node.origin, f"YAML takes #, ! and & as syntax, leaving {node.text!r}; quote it"
-                )
+            node.warn_if_cut(into)
             notes = entries.get("metadata")
             exact = notes.entries().get(_EXACT_KEY) if notes and notes.is_map else None
             yield node.origin, _Exact(exact.text) if exact and exact.text else node.text.strip()

@@ -3,7 +3,7 @@
 import re
 
 from iternlu.core.errors import DataError
-from iternlu.formats.chunks import Chunk
+from iternlu.formats.chunks import Chunk, split_chunks
 from iternlu.formats.reading import Reading
 from iternlu.formats.sources import DataFile, Fault
 from iternlu.formats.templates import Template
@@ -42,21 +42,20 @@ def _read_intent(name: str, entries: dict[str, Node], into: Reading) -> None:
     types = {_text(slot, "name"): _text(slot, "entity") for slot in declared}
     nodes = _list(entries, "utterances")
     types |= {s: t for node in nodes for s, t, _ in _SLOT.findall(node.text or "") if t}
+
+    def as_chunk(match: re.Match[str]) -> Chunk:
+        label, kind = match[1], types.get(match[1]) or match[1]
+        into.labels_of_type[kind].add(label)
+        return Chunk(match[3] or "", label, kind)
+
     if not nodes:
         into.warn(entries["name"].origin, f"intent {name!r} has no utterances")
     for node in nodes:
         with into.at(node.origin):
             if node.text is None:
                 raise DataError("YAML reads this as a map or list; put it in quotes")
-            if node.is_cut:
-                into.warn(
-                    node.origin, f"YAML takes #, ! and & as syntax, leaving {node.text!r}; quote it"
-                )
-            first, *rest = _SLOT.split(node.text)
-            chunks = [Chunk(first)]
-            for slot, _, value, after in zip(*[iter(rest)] * 4, strict=True):
-                chunks += [Chunk(value or "", slot, types.get(slot) or slot), Chunk(after)]
-                into.labels_of_type[types.get(slot) or slot].add(slot)
+            node.warn_if_cut(into)
+            chunks = split_chunks(node.text, _SLOT, as_chunk)
             into.templates.append(Template(chunks, name, node.origin))
 
 

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from dataclasses import replace
 
 from iternlu.core.data import standard_split
 from iternlu.core.errors import DataError
@@ -27,18 +26,14 @@ def recognises(file: DataFile) -> bool:
 def read(file: DataFile, into: Reading) -> None:
     sheets = {name: rows for name, rows in _sheets(file).items() if rows}
     for name, rows in sheets.items():
-        before = len(into.examples)
         layout = find_layout([row for _, row in rows], into.options.get("columns"))
         if layout or len(sheets) == 1:
-            read_rows(rows, layout or guess_layout(rows, file, into), into)
+            with into.in_split(standard_split(name.strip())):
+                read_rows(rows, layout or guess_layout(rows, file, into), into)
         else:
             into.warn(
                 file.at(item=f"sheet {name}"), "it is skipped, as no header names a text column"
             )
-        if split := standard_split(name.strip()):
-            into.examples[before:] = [
-                replace(e, split=e.split or split) for e in into.examples[before:]
-            ]
 
 
 def _sheets(file: DataFile) -> dict[str, list[Row]]:
