@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from iternlu.analysis.findings import Analysis
+from iternlu.analysis.findings import NO_SLOT, Analysis
 from iternlu.analysis.suspects import Suspect
 from iternlu.analysis.units import Answer, Unit
 from iternlu.scoring.details import OUT_OF_SCOPE
 
-NO_SLOT, BOUNDARY = "(no slot)", "(wrong boundary)"
+BOUNDARY = "(wrong boundary)"
 
 _SHOWN = 5
 # The most that the systems alone can score, however sure they are.

@@ -18,6 +18,7 @@ from iternlu.scoring.scores import score_tally
 
 log = logging.getLogger(__name__)
 
+NO_SLOT = "(no slot)"
 ERROR_CLUSTERS: tuple[Cluster, ...] = ("NC", "AE", "NE")
 
 
@@ -156,4 +157,4 @@ def in_words(unit: Unit, answer: Answer) -> str:
     if unit.level == "intent":
         return answer.intent or OUT_OF_SCOPE
     text = unit.example.text
-    return " ".join(f"[{text[a:b]}]({kind.name})" for a, b, kind in answer.spans) or "(no slot)"
+    return " ".join(f"[{text[a:b]}]({kind.name})" for a, b, kind in answer.spans) or NO_SLOT

@@ -87,14 +87,14 @@ def _study(
     """The study, the reference with all its splits, and every file that was read."""
     from iternlu.analysis.study import Study
 
-    whole = read_part(reference, reading, None)
+    whole = read_part(reference, reading)
     wanted = splits.for_scoring(whole, "test").examples
     systems = {
         n: read_predictions(data, reading, wanted) for n, data in _named(predictions).items()
     }
     known = Dataset(())
     if train is not None:
-        known = splits.training_part(read_part(train, reading, None))
+        known = splits.training_part(read_part(train, reading))
     check_lengths(wanted + known.examples)
     files = whole.files.union(known.files, *(found.files for found in systems.values()))
     found = {name: data.examples for name, data in systems.items()}

@@ -16,10 +16,10 @@ Data: TypeAlias = PathLike | Dataset | Iterable[PathLike | Example | Prediction]
 
 def read(data: Data, **reading: Unpack[ReadOptions]) -> Dataset:
     """One data set from files, folders, zips, benchmarks' names, examples or predictions."""
-    return read_part(data, reading, split=None)
+    return read_part(data, reading)
 
 
-def read_part(data: Data, reading: ReadOptions, split: str | None) -> Dataset:
+def read_part(data: Data, reading: ReadOptions, split: str | None = None) -> Dataset:
     """From whatever has several splits, `split` takes only that one."""
     # Parsing starts sooner without these.
     from iternlu.formats.benchmarks import names_benchmark, read_benchmark

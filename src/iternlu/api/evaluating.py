@@ -67,7 +67,7 @@ def crossval(
     The other options are `train`'s. Of data with splits, only the training split is used.
     """
     require_train_extra()
-    dataset = splits.training_part(read_part(data, reading, None))
+    dataset = splits.training_part(read_part(data, reading))
     examples = dataset.examples
     check_lengths(examples)
     check_outputs(

@@ -57,7 +57,7 @@ def train(
     """
     require_train_extra()
     with without_collection():
-        whole = read_part(data, reading, None)
+        whole = read_part(data, reading)
         warn_of_errors(whole)
         training, development = splits.for_training(whole)
         if dev is not None:

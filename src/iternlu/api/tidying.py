@@ -4,7 +4,7 @@ import logging
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from iternlu.api.data import Data, read_part
 from iternlu.core.data import Dataset
@@ -13,6 +13,7 @@ from iternlu.formats.options import PathLike, ReadOptions
 
 if TYPE_CHECKING:
     from iternlu.checking.checkup import Checkup
+    from iternlu.checking.findings import Finding
 
 log = logging.getLogger(__name__)
 
@@ -21,30 +22,16 @@ _SHOWN_BEFORE_TRAINING = 10
 
 def check(data: Data, *, test: Data | None = None, **reading: Unpack[ReadOptions]) -> "Checkup":
     """What is wrong with the data, and its statistics. What cannot be read is a finding too."""
-    from iternlu.checking.checkup import Checkup, describe, reading_findings
-    from iternlu.checking.findings import Finding, find_all
-    from iternlu.formats.benchmarks import names_benchmark
-    from iternlu.formats.finder import gather
+    from iternlu.checking.checkup import Checkup, describe
+    from iternlu.checking.findings import find_all
 
-    findings: list[Finding] = []
-    whole = Dataset(())
     with without_collection():
-        for split, given in {None: data, "test": test}.items():
-            if given is None:
-                continue
-            items: list[Any] = (
-                [given] if isinstance(given, str | os.PathLike | Dataset) else [*given]
-            )
-            places = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
-            if places and len(places) == len(items) and not any(map(names_benchmark, places)):
-                gathered = gather(list(map(Path, places)), reading)
-                findings += reading_findings(gathered)
-                part = gathered.dataset()
-            else:
-                part = read_part(given if isinstance(given, Dataset) else items, reading, None)
-            if split:
-                part = replace(part, examples=tuple(replace(e, split=split) for e in part.examples))
-            whole += part
+        whole, findings = _read_with_findings(data, reading)
+        if test is not None:
+            held_out, more = _read_with_findings(test, reading)
+            examples = tuple(replace(example, split="test") for example in held_out.examples)
+            whole += replace(held_out, examples=examples)
+            findings += more
         findings += find_all(whole.examples)
     return Checkup(sorted(findings, key=lambda found: found.severity), describe(whole))
 
@@ -57,7 +44,7 @@ def convert(
 
     target = converting.find_target(Path(output), to)
     with without_collection():
-        whole = read_part(data, reading, None)
+        whole = read_part(data, reading)
         files, losses = converting.convert(whole, Path(output), target)
     for loss in losses:
         log.warning(f"{target.name} does not hold {loss}")
@@ -75,3 +62,19 @@ def warn_of_errors(data: Dataset) -> None:
         log.warning(str(finding))
     if more := len(errors[_SHOWN_BEFORE_TRAINING:]):
         log.warning(f"there are {more:,} more such findings; `iternlu check` lists them all")
+
+
+def _read_with_findings(data: Data, reading: ReadOptions) -> tuple[Dataset, list["Finding"]]:
+    """Where the data is all files, their faults are findings, and the rest is still read."""
+    from iternlu.checking.checkup import reading_findings
+    from iternlu.formats.benchmarks import names_benchmark
+    from iternlu.formats.finder import gather
+
+    if isinstance(data, Dataset):
+        return read_part(data, reading), []
+    items = [data] if isinstance(data, str | os.PathLike) else list(data)
+    places = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
+    if not places or len(places) < len(items) or any(map(names_benchmark, places)):
+        return read_part(items, reading), []
+    gathered = gather(list(map(Path, places)), reading)
+    return gathered.dataset(), list(reading_findings(gathered))

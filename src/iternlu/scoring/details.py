@@ -45,11 +45,8 @@ class DetailedScores(Scores):
 
 
 def detail(pairs: Sequence[Pair], outcomes: Tally) -> DetailedScores:
-    scores, defined, counts = (
-        score_tally(outcomes).to_dict(),
-        ratios(outcomes),
-        slot_counts(outcomes),
-    )
+    scores = score_tally(outcomes).to_dict()
+    defined, counts = ratios(outcomes), slot_counts(outcomes)
     sizes = {name: totals(outcomes, defined[name])[1] for name in _ACCURACIES if name in defined}
     intervals = {name: _wilson(scores[name] / 100, size) for name, size in sizes.items()}
     if counts["ref"]:

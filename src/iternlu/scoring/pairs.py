@@ -28,14 +28,19 @@ class Pair(NamedTuple):
         return self.prediction.intent or self.prediction.guess
 
     @property
+    def predicts_set(self) -> bool:
+        """A model that ranks its intents one by one predicts a set, which has no order."""
+        found = self.prediction.intents or ()
+        return len(found) > 1 and self.prediction.guess in found
+
+    @property
     def intent_is_right(self) -> bool:
         wanted, found = self.reference.intents, self.prediction.intents or ()
         if wanted is None or wanted == found:
             return True
         if not wanted:
             return False
-        if len(found) > 1 and self.prediction.guess in found:
-            # A model that ranks its intents one by one predicts a set, which has no order.
+        if self.predicts_set:
             return self.reference.intent_set == self.prediction.intent_set
         return self.reference.intent == self.best_intent
 

@@ -25,8 +25,10 @@ def intent_claims(pairs: Iterable[Pair]) -> Iterator[Claim]:
     for pair in pairs:
         wanted, found = pair.reference, pair.prediction
         if wanted.intents and found.confidence is not None and pair.best_intent:
-            is_set = len(found.intents or ()) > 1 and found.guess in (found.intents or ())
-            is_right = found.guess in wanted.intent_set if is_set else pair.intent_is_right
+            if pair.predicts_set:
+                is_right = found.guess in wanted.intent_set
+            else:
+                is_right = pair.intent_is_right
             yield found.confidence, is_right
 
 
