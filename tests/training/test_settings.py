@@ -67,6 +67,10 @@ def test_the_manual_gives_what_a_preset_changes(preset):
     assert resolve_settings("iternlu", None, choices) == resolve_settings("iternlu", preset, {})
 
 
+def test_the_manual_gives_the_settings_that_recipes_have_in_common():
+    assert f"`{spell(NeuralSettings().model_dump())}`" in (ROOT / "docs/systems.md").read_text()
+
+
 @pytest.mark.parametrize("system", sorted(set(system_names()) - {"iternlu"}))
 def test_the_manual_gives_each_systems_recipe(system):
     manual = (ROOT / "docs/systems.md").read_text()
