@@ -59,9 +59,11 @@ def case(name, seed):
 def measure(contender, name, seed, model):
     training, test, options = case(name, seed)
     options |= JOINT_BERTS.get(contender, {"preset": contender})
-    started = time.process_time()
-    record = dict(iternlu.train(training, model, seed=seed, **options).manifest.training)
-    record["training_cpu_seconds"] = time.process_time() - started
+    started, steps = time.process_time(), []
+    trained = iternlu.train(training, model, seed=seed, on_progress=steps.append, **options)
+    record = dict(trained.manifest.training)
+    is_whole = steps and steps[0].step == 1  # A resumed run would look quicker than it is.
+    record["training_cpu_seconds"] = time.process_time() - started if is_whole else None
     record["megabytes"] = sum(path.stat().st_size for path in model.iterdir()) / 1e6
     return record | iternlu.evaluate(model, test).to_dict()
 

@@ -18,9 +18,10 @@ def test_pruning_keeps_the_units_that_matter_and_makes_up_for_the_rest(tiny_bert
             # Every other unit is constant, so only the bias need stand in for it.
             layer.expand.weight[::2] = 0
             layer.expand.bias[::2] = 2
-    batch = Batch.of([sample.window for sample in job.batches.epoch(0)[0]], CPU)
+    windows = [sample.window for sample in job.batches.epoch(0)[0]]
+    batch = Batch.of(windows, CPU)
     pruned = copy.deepcopy(whole)
-    pruned.prune(1, 0.5, batch)
+    pruned.prune(1, 0.5, windows)
     assert [layer.expand.weight.shape[0] for layer in pruned.network.layers] == [32, 32]
     torch.testing.assert_close(pruned(batch), whole(batch), atol=0.01, rtol=0)
 
@@ -38,3 +39,10 @@ def test_only_fast_prunes_an_encoder_that_the_user_names(
     )
     assert job.fit(tmp_path, None)["epochs"] == epochs
     assert [layer.expand.weight.shape[0] for layer in job.system.encoder.network.layers] == units
+
+
+def test_a_pruned_encoder_trains_with_its_dropout(tiny_bert, tmp_path):
+    job = make_job("joint-bert", encoder=str(tiny_bert), encoder_breadth=0.5, epochs=1)
+    modes = []
+    job.fit(tmp_path, lambda _: modes.append(job.system.encoder.network.training))
+    assert modes[0]

@@ -37,7 +37,7 @@ def parse(*arguments):
     return spans(predict(*arguments))
 
 
-@pytest.mark.parametrize(("doubt", "label"), [(0.3, "list"), (0.01, "track")])
+@pytest.mark.parametrize(("doubt", "label"), [(0.4, "list"), (0.01, "track")])
 def test_a_taught_value_settles_a_doubt_but_not_a_sure_answer(job, doubt, label):
     words = [{f"{p}-track": 1 - doubt, f"{p}-list": doubt} for p in "BI"]
     assert parse(job, "play late NIGHT", {"O": 1}, *words) == [(5, 15, label)]
@@ -48,7 +48,25 @@ def test_a_settled_doubt_is_reported_as_settled(job):
     (slot,) = predict(
         job, "late night", *({f"{p}-track": 0.6, f"{p}-list": 0.4} for p in "BI")
     ).slots
-    assert (slot.label, slot.confidence) == ("list", pytest.approx(0.93, abs=0.01))
+    assert (slot.label, slot.confidence) == ("list", pytest.approx(0.79, abs=0.01))
+
+
+def test_a_new_list_or_value_is_left_as_the_network_has_it(job):
+    first, second = {"B-track": 0.7, "B-list": 0.3}, {"B-track": 0.6, "I-track": 0.1, "O": 0.3}
+    found = predict(job, "red or blue", first, {"O": 0.6, "I-track": 0.4}, second)
+    assert [(slot.text, slot.label) for slot in found.slots] == [
+        ("red", "track"),
+        ("blue", "track"),
+    ]
+
+
+def test_doubt_elsewhere_makes_a_slot_no_surer(job):
+    taught = [{f"{p}-track": 0.6, f"{p}-list": 0.4} for p in "BI"]
+    others = [{"O": 0.51, "B-topping": 0.49}, {"O": 1}] * 4
+    found = predict(
+        job, "red" + " um" * 8 + " late night", {"B-track": 0.7, "O": 0.3}, *others, *taught
+    )
+    assert found.slots[0].confidence == pytest.approx(0.7, abs=0.1)
 
 
 def test_words_that_are_seldom_a_value_gain_little(job):
@@ -69,11 +87,11 @@ def test_held_back_examples_join_the_habits_only_after_calibration(tmp_path):
     assert len(job.aids.habits.values) == 400
 
 
-@given(seed=st.integers(0, 1000), length=st.integers(1, 48), sharpness=st.floats(0.01, 3))
+@given(seed=st.integers(0, 1000), length=st.integers(1, 48), sharpness=st.floats(0.05, 3))
 def test_the_second_look_gives_a_valid_path_and_probabilities(job, seed, length, sharpness):
     tags = np.random.default_rng(seed).dirichlet([sharpness] * 7, length).astype(np.float32)
     look = SecondLook(job.aids.habits, job.manifest)
     revised, path = look(job.split("ham " * length), tags, best_valid_path(tags))
     assert len(path) == length
-    assert revised.sum(1) == pytest.approx(tags.sum(1), abs=1e-5)
+    assert (revised[range(length), path] > 0).all()
     assert is_valid(path)

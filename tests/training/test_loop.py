@@ -1,5 +1,6 @@
 import os
 import signal
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -147,3 +148,11 @@ def test_two_trainings_cannot_write_one_model(tmp_path):
 def test_bfloat16_is_used_only_where_the_cpu_has_it(monkeypatch, has_it):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": has_it})
     assert Hardware.choose(make_job(precision="auto").settings).bfloat16 == has_it
+
+
+def test_a_finished_job_frees_its_network_at_once(tiny_bert, tmp_path):
+    job = make_job(encoder=str(tiny_bert), epochs=2)
+    job.fit(tmp_path, None)
+    network = weakref.ref(job.system)
+    del job
+    assert network() is None

@@ -28,7 +28,9 @@ def make_optimisers(
             rate = rates.get(parameter, settings.learning_rate)
             groups.setdefault((parameter in sparse, rate), []).append(parameter)
     return [
-        optim.SparseAdam(group, rate) if is_sparse else _dense(group, rate, settings)
+        optim.SparseAdam(group, rate, (0.9, settings.beta2))
+        if is_sparse
+        else _dense(group, rate, settings)
         for (is_sparse, rate), group in groups.items()
     ]
 

@@ -1,12 +1,13 @@
 """A second look at a text whose tags are in doubt, in the light of what the examples usually do.
 
 A network judges each word alone, so it may cut a title in two, or miss a value that it was taught.
+Nothing here counts against a value or a list for being new, as much that users say is.
 """
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,11 +23,13 @@ from iternlu.text.words import Word
 
 # No habit overturns a reading that the network finds this many times as likely.
 _SURE = 50
-_READINGS = 8
-# Log-odds for a slot: if its value was always labelled so, for each of its words, and at all.
-_KNOWN_VALUE, _EACH_WORD, _EACH_SLOT = 3.8, 1.3, -2.5
-# A second slot of a kind loses if the kind repeats less often than this, and else gains.
-_USUAL_REPEATS, _REPEAT_WEIGHT = 0.135, 1.05
+_BEAM = 12
+# The log-odds that a slot gains if its words were always labelled so.
+_KNOWN_VALUE = 2.0
+# Two slots of a kind that touch lose if the kind repeats less often than this, at this slope.
+_USUAL_REPEATS, _TOUCH_WEIGHT = 0.135, 1.7
+
+_Span = tuple[int, int, SlotKind]
 
 
 class Habits(NamedTuple):
@@ -46,62 +49,61 @@ class SecondLook:
         self._tags = labels.tags
         self._inside = labels.inside
         self._longest = manifest.window or 0
-        costs = _REPEAT_WEIGHT * np.log(_USUAL_REPEATS / habits.repeats)
-        self._repeat_costs = dict(zip(labels.slots, costs.tolist(), strict=True))
+        costs = _TOUCH_WEIGHT * np.log(_USUAL_REPEATS / habits.repeats).clip(0)
+        self._touch_costs = dict(zip(labels.slots, costs.tolist(), strict=True))
 
     def __call__(
         self, words: Sequence[Word], tags: Floats, path: list[int]
     ) -> tuple[Floats, list[int]]:
         """The revised probabilities, and the best of `path` and its close rivals."""
         rows = np.arange(len(path))
-        close = tags > tags[rows, path, None] / _SURE
-        # Habits say nothing of a text of many windows, which may hold several requests.
-        if np.count_nonzero(close) <= len(path) or len(path) > self._longest:
+        chosen = tags[rows, path, None]
+        close = tags > chosen / _SURE
+        # The beam is too narrow for a text of many windows.
+        if np.count_nonzero(close) <= len(path) or len(path) > self._longest or not chosen.all():
             return tags, path
-        scores, paths = zip(*self._readings(tags, close) or [(0.0, path)], strict=True)
-        slots = [chunks([self._tags[tag] for tag in reading]) for reading in paths]
-        worth = self._worth(words, list({slot for found in slots for slot in found}))
-        totals = np.add(
-            scores, [sum(map(worth.__getitem__, own)) - self._repeat_cost(own) for own in slots]
-        )
-        odds = np.exp(totals - totals.max())
-        # Each word's close tags share out their probability as the readings now do.
-        revised = tags * ~close
-        np.add.at(revised, (rows, paths), np.outer(odds / odds.sum(), np.vecdot(tags, close)))
-        return revised, paths[totals.argmax()]
+        scores, paths = zip((0.0, path), *self._rivals(tags / chosen, close, path), strict=True)
+        gains = self._gains(words, paths)
+        if min(gains) == max(gains):
+            return tags, path
+        before, after = np.exp(scores), np.exp(np.add(scores, gains) - max(gains))
+        # A tag's probability changes as the share of the readings that have it does.
+        shares = np.full((2, *tags.shape), 1e-9)
+        for share, odds in zip(shares, (before, after), strict=True):
+            np.add.at(share, (rows, paths), odds[:, None] / odds.sum())
+        return tags * shares[1] / shares[0], paths[after.argmax()]
 
-    def _readings(self, tags: Floats, close: NDArray[np.bool]) -> list[tuple[float, list[int]]]:
-        """The likeliest valid paths with their log-probabilities, by a beam search."""
-        options: list[list[tuple[int, float]]] = [[] for _ in tags]
+    def _rivals(
+        self, odds: Floats, close: NDArray[np.bool], path: list[int]
+    ) -> list[tuple[float, list[int]]]:
+        """The likeliest other valid paths, with their log-odds against this one."""
+        options: list[list[tuple[int, float]]] = [[] for _ in path]
         for word, tag in np.argwhere(close).tolist():
-            options[word].append((tag, math.log(tags.item(word, tag))))
+            options[word].append((tag, math.log(odds.item(word, tag))))
         beam: list[tuple[float, list[int]]] = [(0.0, [0])]
         for choices in options:
             beam = [
-                (score + gain, [*path, tag])
-                for score, path in beam
+                (score + gain, [*start, tag])
+                for score, start in beam
                 for tag, gain in choices
-                if not self._inside or may_follow(path[-1], tag)
+                if not self._inside or may_follow(start[-1], tag)
             ]
-            beam = nlargest(2 * _READINGS, beam) if len(beam) > 2 * _READINGS else beam
-        best = nlargest(_READINGS, beam)
-        return [(score, path[1:]) for score, path in best if score > best[0][0] - math.log(_SURE)]
+            beam = nlargest(_BEAM, beam) if len(beam) > _BEAM else beam
+        least = -math.log(_SURE)
+        return [(score, own[1:]) for score, own in beam if score > least and own[1:] != path]
 
-    def _worth(
-        self, words: Sequence[Word], slots: list[tuple[int, int, SlotKind]]
-    ) -> dict[tuple[int, int, SlotKind], float]:
+    def _gains(self, words: Sequence[Word], paths: Sequence[list[int]]) -> list[float]:
+        readings = [chunks([self._tags[tag] for tag in path]) for path in paths]
+        known = self._known(words, list({span for spans in readings for span in spans}))
+        return [
+            _KNOWN_VALUE * sum(known[span] for span in spans)
+            - sum(self._touch_costs[a[2]] for a, b in pairwise(spans) if a[1:] == (b[0], b[2]))
+            for spans in readings
+        ]
+
+    def _known(self, words: Sequence[Word], spans: list[_Span]) -> dict[_Span, float]:
         forms = [word.form.casefold() for word in words]
-        hashes = hash_keys(value_key(kind, forms[first:stop]) for first, stop, kind in slots)
+        hashes = hash_keys(value_key(kind, forms[first:stop]) for first, stop, kind in spans)
         values, shares, _ = self._habits
         places = values.searchsorted(hashes) % len(values)
-        known = shares[places] * (values[places] == hashes)
-        return {
-            (first, stop, kind): _KNOWN_VALUE * share + _EACH_WORD * (stop - first) + _EACH_SLOT
-            for (first, stop, kind), share in zip(slots, known.tolist(), strict=True)
-        }
-
-    def _repeat_cost(self, slots: list[tuple[int, int, SlotKind]]) -> float:
-        kinds = [kind for _, _, kind in slots]
-        if len(set(kinds)) == len(kinds):
-            return 0.0
-        return sum(self._repeat_costs[kind] * (n - 1) for kind, n in Counter(kinds).items())
+        return dict(zip(spans, (shares[places] * (values[places] == hashes)).tolist(), strict=True))

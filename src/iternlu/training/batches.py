@@ -48,7 +48,8 @@ class Batches:
         reword: Reworder,
         settings: NeuralSettings,
     ) -> None:
-        self._job = job
+        # Keeping the job would make a cycle, and its network would outlive it.
+        self._split, self._labels = job.split, job.labels
         self._reword = reword
         self._windower = windower
         self._blank_id = encoder.blank_id
@@ -124,7 +125,7 @@ class Batches:
         return samples if len(samples) == 1 else None
 
     def _windows(self, example: Example) -> list[Sample]:
-        words = self._job.split(example.text)
+        words = self._split(example.text)
         tags = [self._tag_ids[tag] for tag in tag_words(words, example.slots)]
         intent = self._intent(example)
         return [
@@ -133,7 +134,7 @@ class Batches:
         ]
 
     def _intent(self, example: Example) -> int | list[int]:
-        labels = self._job.labels
+        labels = self._labels
         classes = labels.classes_of(example)
         if not labels.chooses_several:
             return classes[0] if classes else IGNORED

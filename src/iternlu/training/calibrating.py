@@ -17,7 +17,7 @@ from iternlu.scoring.reliability import slot_claims
 # For each parameter: its usual value, and how far data sets stray from that.
 _INTENT_PRIOR = {"network_weight": (0.9, 0.3), "closeness_weight": (10.0, 4.0)}
 _SET_PRIOR = {"network_weight": (0.8, 0.2)}
-_SLOT_PRIOR = {"slot_slope": (1.1, 0.5), "slot_shift": (-1.0, 1.0)}
+_SLOT_PRIOR = {"slot_slope": (1.1, 0.5), "slot_shift": (-0.3, 1.0)}
 
 # Rejection may turn away this share of the right answers, or more in a model that errs more.
 _LEAST_COST, _MOST_COST, _COST_PER_ERROR = 0.01, 0.03, 0.25

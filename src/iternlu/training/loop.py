@@ -71,6 +71,7 @@ class Loop:
         if saved := checkpoint.load():
             self._restore(saved)
             log.info(f"Resuming at step {self._standing.step:,} of {self._steps:,}")
+        self._system.train()
         standing, starts = self._standing, self._batches.starts
         started = time.monotonic() - standing.seconds
         with deferred_interrupt() as interrupted:

@@ -14,7 +14,6 @@ import torch
 
 from iternlu.core.data import Dataset, Example
 from iternlu.core.progress import ProgressListener
-from iternlu.nn.batch import Batch
 from iternlu.nn.blocks.pretrained import PretrainedEncoder
 from iternlu.nn.blocks.word_encoder import WordEncoder
 from iternlu.nn.settings import AUTO_ENCODER, MINILM, WORD_ENCODER, NeuralSettings
@@ -38,7 +37,7 @@ from iternlu.training.vocabulary import Vocabulary
 log = logging.getLogger(__name__)
 
 _MIN_WINDOW = 48
-_PRUNING_SENTENCES = 500
+_PRUNING_SENTENCES, _PRUNING_PIECES = 500, 48
 _CHECK_SENTENCES = 1000
 _COMPARED_SENTENCES = 100
 _NAME_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
@@ -118,12 +117,10 @@ class NeuralJob(Job):
         if words:
             self.system.hear_names(self._name_vectors)
         loop = Loop(self.system, batches, self.hardware, lambda: self.score(judges))
+        measure = partial(calibrator.measure, batches.early, batches.late) if calibrator else dict
+        standing = loop.run(checkpoint, listener, measure)
         if calibrator:
-            measure = partial(calibrator.measure, batches.early, batches.late)
-            standing = loop.run(checkpoint, listener, measure)
             calibrator.finish(standing.calibration)
-        else:
-            standing = loop.run(checkpoint, listener)
         if batches.late:
             self._count_habits(self.examples)
         if settings.threshold != "auto":
@@ -147,10 +144,8 @@ class NeuralJob(Job):
         if min(depth, breadth) < 1:
             random = Random(self.settings.seed)
             sentences = random.sample(self.sentences, min(len(self.sentences), _PRUNING_SENTENCES))
-            short = Windower(self.windower.tokenizer, min(self.windower.size, _MIN_WINDOW))
-            sample = Batch.of([short.windows(s)[0] for s in sentences], torch.device("cpu"))
-            self.system.encoder.cpu().prune(depth, breadth, sample)
-            self.hardware.place(self.system)
+            short = Windower(self.windower.tokenizer, min(self.windower.size, _PRUNING_PIECES))
+            self.system.encoder.prune(depth, breadth, [short.windows(s)[0] for s in sentences])
 
     def _name_vectors(self, names: list[str]) -> torch.Tensor:
         texts = [_NAME_BREAK.sub(" ", name).lower() for name in names]

@@ -1,5 +1,6 @@
 """Training from end to end: the system, its settings, its job and the model folder."""
 
+import gc
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -65,3 +66,5 @@ def train_model(
         write_folder(
             output, job.manifest, saved.files | job.aids.dump(), staging=workspace / "model"
         )
+    del job
+    gc.collect()  # The exporter leaves cycles that hold the network.

@@ -1,11 +1,13 @@
 """What every encoder offers."""
 
 import math
+from collections.abc import Sequence
 
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from iternlu.nn.batch import Batch
+from iternlu.text.pieces import Window
 
 
 class Encoder(nn.Module):
@@ -25,7 +27,7 @@ class Encoder(nn.Module):
         """[pieces, width], where the pieces' vectors were learnt from other text."""
         return None
 
-    def prune(self, depth: float, breadth: float, sample: Batch) -> None:
+    def prune(self, depth: float, breadth: float, sample: Sequence[Window]) -> None:
         """Keep these shares of its layers and of their units, where it has such."""
 
     def forward(self, batch: Batch) -> Tensor:

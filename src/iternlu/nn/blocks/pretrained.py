@@ -15,6 +15,7 @@ from iternlu.nn.blocks.bert import PackedBert
 from iternlu.nn.blocks.encoder import Encoder
 from iternlu.nn.blocks.pruning import prune
 from iternlu.nn.settings import NeuralSettings
+from iternlu.text.pieces import Window
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +59,7 @@ class PretrainedEncoder(Encoder):
             return self.network.words.weight.data
         return self.network.get_input_embeddings().weight.data
 
-    def prune(self, depth: float, breadth: float, sample: Batch) -> None:
+    def prune(self, depth: float, breadth: float, sample: Sequence[Window]) -> None:
         if isinstance(self.network, PackedBert):
             prune(self.network, depth, breadth, sample)
         else:

@@ -1,5 +1,6 @@
 """Making a pretrained encoder smaller before it is fine-tuned."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -7,12 +8,13 @@ from torch import Tensor, nn
 
 from iternlu.nn.batch import Batch
 from iternlu.nn.blocks.bert import PackedBert
+from iternlu.text.pieces import Window
 
 _RIDGE = 0.05
 
 
 @torch.no_grad()
-def prune(bert: PackedBert, depth: float, breadth: float, sample: Batch) -> None:
+def prune(bert: PackedBert, depth: float, breadth: float, sample: Sequence[Window]) -> None:
     """Keep the first `depth` of the layers, and `breadth` of each one's feed-forward units."""
     del bert.layers[max(1, round(depth * len(bert.layers))) :]
     if breadth == 1:
@@ -23,12 +25,14 @@ def prune(bert: PackedBert, depth: float, breadth: float, sample: Batch) -> None
         layer.shrink.register_forward_pre_hook(lambda _, inputs: activity.append(inputs[0]))
         for layer in layers
     ]
-    bert.eval()(sample.piece_ids, sample.piece_mask)
+    # Always on the CPU, which packs the real pieces into the first rows.
+    batch, device = Batch.of(sample, torch.device("cpu")), bert.positions.device
+    bert.cpu().eval()(batch.piece_ids, batch.piece_mask)
     for layer, hook, units in zip(layers, hooks, activity, strict=True):
         hook.remove()
-        # A CPU packs the real pieces into the first rows.
-        real = units[: sample.piece_mask.sum()]
+        real = units[: batch.piece_mask.sum()]
         _narrow(layer.expand, layer.shrink, real, max(1, round(breadth * units.shape[1])))
+    bert.to(device)
 
 
 def _narrow(expand: nn.Linear, shrink: nn.Linear, units: Tensor, count: int) -> None:
