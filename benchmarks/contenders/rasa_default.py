@@ -22,6 +22,8 @@ configure_structlog(logging.WARNING)  # Or it prints every parse.
 USUAL_EPOCHS = 100
 # DIET's batches grow evenly from the first size to the last, however many epochs there are.
 FIRST_BATCH, LAST_BATCH = 64, 256
+# A short run stops growing here, since ATIS in the largest batches takes over 19 GB.
+LAST_TIMED_BATCH = 128
 
 
 class EpochTimer(tf.keras.callbacks.Callback):
@@ -51,7 +53,8 @@ class EpochTimer(tf.keras.callbacks.Callback):
 
 
 def batch_sizes(epochs: int) -> list[int]:
-    return [FIRST_BATCH + n * (LAST_BATCH - FIRST_BATCH) // (epochs - 1) for n in range(epochs)]
+    last = LAST_BATCH if epochs == USUAL_EPOCHS else LAST_TIMED_BATCH
+    return [FIRST_BATCH + n * (last - FIRST_BATCH) // (epochs - 1) for n in range(epochs)]
 
 
 def all_epochs_seconds(timed: list[float]) -> float:
@@ -71,7 +74,7 @@ def train(data: str, folder: Path, epochs: int) -> dict[str, Any]:
     del config["policies"]
     for component in config["pipeline"]:
         if component["name"] == "DIETClassifier":
-            component["epochs"] = epochs
+            component.update(epochs=epochs, batch_size=[FIRST_BATCH, batch_sizes(epochs)[-1]])
 
     timer, usual = EpochTimer(), train_utils.create_common_callbacks
     added = [timer] if epochs < USUAL_EPOCHS else []

@@ -23,7 +23,7 @@ from iternlu.text.words import Word
 
 # No habit overturns a reading that the network finds this many times as likely.
 _SURE = 50
-_BEAM = 12
+_BEAM, _TAGS_A_WORD = 12, 4
 # The log-odds that a slot gains if its words were always labelled so.
 _KNOWN_VALUE = 2.0
 # Two slots of a kind that touch lose if the kind repeats less often than this, at this slope.
@@ -77,9 +77,10 @@ class SecondLook:
         self, odds: Floats, close: NDArray[np.bool], path: list[int]
     ) -> list[tuple[float, list[int]]]:
         """The likeliest other valid paths, with their log-odds against this one."""
-        options: list[list[tuple[int, float]]] = [[] for _ in path]
-        for word, tag in np.argwhere(close).tolist():
-            options[word].append((tag, math.log(odds.item(word, tag))))
+        options = [
+            [(tag, math.log(odds.item(word, tag))) for tag in best if close.item(word, tag)]
+            for word, best in enumerate(odds.argsort()[:, -_TAGS_A_WORD:].tolist())
+        ]
         beam: list[tuple[float, list[int]]] = [(0.0, [0])]
         for choices in options:
             beam = [
