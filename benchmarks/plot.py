@@ -34,6 +34,7 @@ def accuracies(corpus: str, run: dict[str, Any], records: Path | None) -> dict[s
 
 def draw(axes: Axes, corpus: str, run: dict[str, Any], accuracy: dict[str, float]) -> None:
     latencies = run["rows"]["sentence_ms"]
+    last_line = max((ms for name, ms in latencies.items() if name not in accuracy), default=0)
     for name, latency in latencies.items():
         is_ours = name in run["presets"]
         colour = OURS if is_ours else PEERS
@@ -43,13 +44,13 @@ def draw(axes: Axes, corpus: str, run: dict[str, Any], accuracy: dict[str, float
             axes.plot(*point, "o", color=colour, zorder=4)
             rise = 11 if is_ours else -12  # So that the two sides' labels do not meet.
             backing = {"color": "white", "pad": 0}
-            axes.annotate(
-                xy=point, xytext=(0, rise), ha="center", va="center", bbox=backing, **text
-            )
+            side = "right" if latency == min(latencies.values()) else "center"
+            axes.annotate(xy=point, xytext=(0, rise), ha=side, va="center", bbox=backing, **text)
         else:
             axes.axvline(latency, color=colour, linestyle=":", linewidth=1)
             foot = {"xy": (latency, 0), "xycoords": axes.get_xaxis_transform()}
-            axes.annotate(**foot, xytext=(-1, 4), rotation=90, ha="right", va="bottom", **text)
+            shift, side = (3, "left") if latency == last_line else (-1, "right")
+            axes.annotate(**foot, xytext=(shift, 4), rotation=90, ha=side, va="bottom", **text)
     where = (
         "" if run["corpus"] == corpus else f" (timed on {TITLES.get(run['corpus'], run['corpus'])})"
     )
