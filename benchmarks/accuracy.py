@@ -5,7 +5,6 @@ Finished runs are kept, a stopped one resumes, and several processes can share t
 
 import argparse
 import time
-from collections import defaultdict
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -14,6 +13,7 @@ from statistics import mean
 from records import recorded
 
 import iternlu
+from iternlu.core.grouping import grouped
 from iternlu.training.language import MULTILINGUAL
 
 COLUMNS = (
@@ -34,9 +34,7 @@ JOINT_BERTS = {
 
 
 def few_of_each_intent(name, count, seed):
-    by_intent = defaultdict(list)
-    for example in iternlu.read(name).examples:
-        by_intent[example.intent].append(example)
+    by_intent = grouped(iternlu.read(name).examples, lambda example: example.intent)
     random = Random(seed)
     return [example for own in by_intent.values() for example in random.sample(own, count)]
 

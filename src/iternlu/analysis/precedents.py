@@ -7,6 +7,7 @@ from typing import NamedTuple
 from iternlu.analysis.units import Answer, Unit, within
 from iternlu.core.data import Example, SlotKind
 from iternlu.scoring.pairs import Span, spans_of
+from iternlu.text.phrases import Phrases
 from iternlu.text.words import folded_words, split_words
 
 # For an intent, a whole sentence. For a slot, a phrase after a given word, or after any (None).
@@ -24,8 +25,7 @@ class Precedents:
     """A sentence is never evidence about itself, so the training data may be the reference."""
 
     def __init__(self, train: Sequence[Example], units: Sequence[Unit]) -> None:
-        self._phrases = {tuple(folded_words(unit.text)) for unit in units if unit.level == "slot"}
-        self._beginnings = {words[:n] for words in self._phrases for n in range(1, len(words) + 1)}
+        self._phrases = Phrases(tuple(folded_words(u.text)) for u in units if u.level == "slot")
         self._labellings: dict[_Key, dict[Hashable, dict[int, Example]]] = defaultdict(dict)
         self._numbers = {example: number for number, example in enumerate(dict.fromkeys(train))}
         self._origins = {example.origin for example in train}
@@ -74,17 +74,14 @@ class Precedents:
 
         if example.intents is not None:
             note(("intent", None, forms), example.intent)
-        for first in range(len(forms)):
-            stop = first + 1
-            while stop <= len(forms) and (phrase := forms[first:stop]) in self._beginnings:
-                start, end = words[first].start, words[stop - 1].end
-                covering = within(spans, start, end) if phrase in self._phrases else None
-                # As part of a longer slot, the phrase is another phrase.
-                if covering is not None and all(start <= s[0] and s[1] <= end for s in covering):
-                    values = _values(example, covering)
-                    note(("slot", forms[first - 1] if first else "", phrase), values)
-                    note(("slot", None, phrase), values)
-                stop += 1
+        for first, stop in self._phrases.places(forms):
+            start, end = words[first].start, words[stop - 1].end
+            covering = within(spans, start, end)
+            # As part of a longer slot, the phrase is another phrase.
+            if all(start <= s[0] and s[1] <= end for s in covering):
+                phrase, values = forms[first:stop], _values(example, covering)
+                note(("slot", forms[first - 1] if first else "", phrase), values)
+                note(("slot", None, phrase), values)
 
 
 def labelling(unit: Unit, answer: Answer) -> Hashable:

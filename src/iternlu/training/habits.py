@@ -9,6 +9,7 @@ from iternlu.core.data import Example
 from iternlu.core.labels import Labels
 from iternlu.runtime.habits import Habits, value_key
 from iternlu.text.lookups import hash_keys
+from iternlu.text.phrases import Phrases
 from iternlu.text.tags import chunks, tag_words
 from iternlu.text.words import Word
 
@@ -29,7 +30,8 @@ def count_habits(
     )
     if not labelled:
         return None
-    seen = _occurrences({value for _, value in labelled}, texts)
+    values = Phrases(value for _, value in labelled)
+    seen = Counter(forms[first:stop] for forms in texts for first, stop in values.places(forms))
     hashes = hash_keys(key for key, _ in labelled)
     shares = np.array([n / (seen[value] + 0.5) for (_, value), n in labelled.items()], np.float32)
 
@@ -39,17 +41,3 @@ def count_habits(
     repeats = np.array([(again[kind] + 0.5) / (once[kind] + 2) for kind in labels.slots])
     order = hashes.argsort()
     return Habits(hashes[order], shares[order], repeats)
-
-
-def _occurrences(
-    values: set[tuple[str, ...]], texts: Sequence[tuple[str, ...]]
-) -> Counter[tuple[str, ...]]:
-    beginnings = {value[:length] for value in values for length in range(1, len(value) + 1)}
-    seen: Counter[tuple[str, ...]] = Counter()
-    for forms in texts:
-        for first in range(len(forms)):
-            stop = first + 1
-            while stop <= len(forms) and forms[first:stop] in beginnings:
-                seen[forms[first:stop]] += 1
-                stop += 1
-    return seen

@@ -92,7 +92,8 @@ class NeuralJob(Job):
     def _count_habits(self, examples: Sequence[Example]) -> None:
         # A CRF has chosen the tags together already.
         if self.settings.habits and not self.settings.crf:
-            sentences = [self.split(example.text) for example in examples]
+            words = {e.text: own for e, own in zip(self.examples, self.sentences, strict=True)}
+            sentences = [words[example.text] for example in examples]
             self.aids = self.aids._replace(habits=count_habits(examples, sentences, self.labels))
 
     def _intent_slots(self) -> tuple[tuple[int, ...], ...]:

@@ -1,0 +1,20 @@
+"""Finding every place where one of a set of phrases stands among a text's words."""
+
+from collections.abc import Iterable, Iterator
+
+Forms = tuple[str, ...]
+
+
+class Phrases:
+    def __init__(self, phrases: Iterable[Forms]) -> None:
+        self._whole = set(phrases)
+        self._beginnings = {words[:n] for words in self._whole for n in range(1, len(words) + 1)}
+
+    def places(self, forms: Forms) -> Iterator[tuple[int, int]]:
+        """The first word and the one past the last, of overlapping phrases too."""
+        for first in range(len(forms)):
+            stop = first + 1
+            while stop <= len(forms) and (phrase := forms[first:stop]) in self._beginnings:
+                if phrase in self._whole:
+                    yield first, stop
+                stop += 1
