@@ -11,6 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from iternlu.core.data import Origin
 from iternlu.core.errors import DataError
 from iternlu.formats.records import parse_document
@@ -24,8 +26,6 @@ MAX_ZIPPED_FILES = 100_000
 # Java and old Pythons wrote an emoji's two UTF-16 halves as UTF-8 characters of their own.
 _SPLIT_EMOJI = re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf][\x80-\xbf]")
 _UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
-# UTF-16, ISO-2022 and binary files can pass for UTF-8, but they have control characters.
-_NOT_CONTROLS = bytes([*b"\t\n\r", *range(0x20, 0x100)])
 
 
 class Fault(DataError):  # noqa: N818
@@ -112,21 +112,13 @@ class DataFile:
         if b"\xed" in content:
             content = _SPLIT_EMOJI.sub(_join_halves, content)
         try:
-            text = self._decoded(content)
+            text = content.decode(self.source.encoding or self._encoding(content))
         except (UnicodeError, LookupError) as error:
             raise Fault(self.at(), f"{error}; name the file's encoding with --encoding") from None
         text = text.removeprefix("\ufeff")
         return re.sub("\r\n?", "\n", text) if "\r" in text else text
 
-    def _decoded(self, content: bytes) -> str:
-        if not (self.source.encoding or content.translate(None, _NOT_CONTROLS)):
-            with suppress(UnicodeError):
-                return content.decode()
-        return content.decode(self.source.encoding or self._encoding(content))
-
     def _encoding(self, content: bytes) -> str:
-        import chardet  # Loading its models takes longer than all else in a small job.
-
         # Plain ASCII with a + or a ~{ in it would pass for UTF-7 or HZ.
         options: dict[str, Any] = {
             "max_bytes": MAX_FILE_BYTES,
