@@ -46,13 +46,14 @@ def _sheets(file: DataFile) -> dict[str, list[Row]]:
             _check_extent(opened)
         content.seek(0)
         book = CalamineWorkbook.from_filelike(content)
+        sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
         return {
-            name: [
-                (file.at(number, f"sheet {name}"), list(map(_text, row)))
-                for number, row in enumerate(book.get_sheet_by_name(name).to_python(False), 1)
+            sheet.name: [
+                (file.at(number, f"sheet {sheet.name}"), list(map(_text, row)))
+                for number, row in enumerate(sheet.to_python(False), 1)
                 if any(cell != "" for cell in row)
             ]
-            for name in book.sheet_names
+            for sheet in sheets
         }
     except (zipfile.BadZipFile, CalamineError) as error:
         raise DataError(
