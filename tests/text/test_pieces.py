@@ -52,4 +52,4 @@ def test_a_word_is_taken_from_a_window_that_has_context_on_both_sides(tokenizer)
     (merged,) = WindowedBackend(Windower(tokenizer, 16), positions)(
         [split_words("um " * 99, "fine")]
     )
-    assert set(merged.tags[4:-4].tolist()) == set(range(4, 12))
+    assert set(merged.tags[4:-4].tolist()) == set(range(2, 14))

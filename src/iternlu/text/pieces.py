@@ -39,7 +39,7 @@ class Windower:
         self._closing: list[int] = probe.ids[inside[-1] + 1 :]
 
     def windows(self, words: Sequence[Word]) -> list[Window]:
-        """Windows that overlap by half, so that every word is far from the edge in one of them."""
+        """Windows that overlap by a quarter, so that each word is away from the edge in one."""
         piece_ids, word_pieces = self.align(words)
         windows = []
         for start in self._starts(len(piece_ids)):
@@ -77,4 +77,4 @@ class Windower:
 
     def _starts(self, length: int) -> list[int]:
         last = max(0, length - self.size)
-        return [*range(0, last, max(1, self.size // 2)), last]
+        return [*range(0, last, self.size - self.size // 4), last]
