@@ -5,6 +5,7 @@ Nothing here counts against a value or a list for being new, as much that users 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
 from itertools import pairwise
@@ -56,37 +57,40 @@ class SecondLook:
         self, words: Sequence[Word], tags: Floats, path: list[int]
     ) -> tuple[Floats, list[int]]:
         """The revised probabilities, and the best of `path` and its close rivals."""
-        rows = np.arange(len(path))
-        chosen = tags[rows, path, None]
-        close = tags > chosen / _SURE
+        chosen = list(map(tags.item, range(len(path)), path))
         # The beam is too narrow for a text of many windows.
-        if np.count_nonzero(close) <= len(path) or len(path) > self._longest or not chosen.all():
+        if len(path) > self._longest or not all(chosen):
             return tags, path
-        scores, paths = zip((0.0, path), *self._rivals(tags / chosen, close, path), strict=True)
+        close = (tags > np.array(chosen, tags.dtype)[:, None] / _SURE).ravel().nonzero()[0]
+        if len(close) == len(path) or not (rivals := self._rivals(tags, close.tolist(), path)):
+            return tags, path
+        scores, paths = zip((0.0, path), *rivals, strict=True)
         gains = self._gains(words, paths)
-        if min(gains) == max(gains):
+        if min(gains) == (most := max(gains)):
             return tags, path
-        before, after = np.exp(scores), np.exp(np.add(scores, gains) - max(gains))
+        revised = [score + gain - most for score, gain in zip(scores, gains, strict=True)]
         # A tag's probability changes as the share of the readings that have it does.
-        shares = np.full((2, *tags.shape), 1e-9)
-        for share, odds in zip(shares, (before, after), strict=True):
-            np.add.at(share, (rows, paths), odds[:, None] / odds.sum())
-        return tags * shares[1] / shares[0], paths[after.argmax()]
+        before, after, tags = _shares(paths, scores), _shares(paths, revised), tags.copy()
+        for place, share in before.items():
+            tags[place] = tags.item(place) * (after[place] + 1e-9) / share
+        return tags, paths[revised.index(max(revised))]
 
     def _rivals(
-        self, odds: Floats, close: NDArray[np.bool], path: list[int]
+        self, tags: Floats, close: list[int], path: list[int]
     ) -> list[tuple[float, list[int]]]:
-        """The likeliest other valid paths, with their log-odds against this one."""
-        options = [
-            [(tag, math.log(odds.item(word, tag))) for tag in best if close.item(word, tag)]
-            for word, best in enumerate(odds.argsort()[:, -_TAGS_A_WORD:].tolist())
-        ]
+        """The likeliest other valid paths through these places in `tags`, and their log-odds."""
+        options: list[list[tuple[float, int]]] = [[] for _ in path]
+        for word, tag in (divmod(place, tags.shape[1]) for place in close):
+            options[word].append(
+                (math.log(tags.item(word, tag) / tags.item(word, path[word])), tag)
+            )
         beam: list[tuple[float, list[int]]] = [(0.0, [0])]
         for choices in options:
+            likeliest = sorted(choices)[-_TAGS_A_WORD:]
             beam = [
                 (score + gain, [*start, tag])
                 for score, start in beam
-                for tag, gain in choices
+                for gain, tag in likeliest
                 if not self._inside or may_follow(start[-1], tag)
             ]
             beam = nlargest(_BEAM, beam) if len(beam) > _BEAM else beam
@@ -108,3 +112,14 @@ class SecondLook:
         values, shares, _ = self._habits
         places = values.searchsorted(hashes) % len(values)
         return dict(zip(spans, (shares[places] * (values[places] == hashes)).tolist(), strict=True))
+
+
+def _shares(paths: Sequence[list[int]], scores: Sequence[float]) -> dict[tuple[int, int], float]:
+    """For each word and tag on which the paths differ, the chance of those that have it."""
+    odds = list(map(math.exp, scores))
+    total, shares = sum(odds), defaultdict[tuple[int, int], float](float)
+    for word, tags in enumerate(zip(*paths, strict=True)):
+        if len(set(tags)) > 1:
+            for tag, own in zip(tags, odds, strict=True):
+                shares[word, tag] += own / total
+    return shares

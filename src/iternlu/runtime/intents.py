@@ -63,15 +63,14 @@ class IntentDecoder:
         if limits.allowed is not None:
             chances = self._limited(chances, limits.allowed)
         # One more than the ranking holds, in case the out-of-scope class is among them.
-        order = (-chances).argsort(kind="stable")
-        best = order[: RANKING_LENGTH + 1].tolist()
+        order = (-chances).argsort(kind="stable").tolist()
         ranking = [
             RankedIntent(name, chance * on_topic)
-            for index, chance in zip(best, chances[best].tolist(), strict=True)
-            if chance >= 0 and (name := self._names[index])
+            for index in order[: RANKING_LENGTH + 1]
+            if (name := self._names[index]) and (chance := chances.item(index)) >= 0
         ]
         count = max(self._least, int((chances > CHOSEN_ABOVE).sum())) if self._several else 1
-        classes = order[:count].tolist()
+        classes = order[:count]
         intents = tuple(name for index in classes for name in self._classes[index])
         if not intents or ranking[0].confidence < limits.threshold:
             return Verdict(None, (), tuple(ranking[:RANKING_LENGTH]), classes)

@@ -83,7 +83,7 @@ def normalise(text: str) -> str:
 def bare_punctuation(words: list[Word]) -> str | None:
     """The words as one string, if there is nothing but punctuation in them."""
     joined = "".join([word.form for word in words])
-    return joined if _PUNCTUATION.fullmatch(joined) else None
+    return None if joined[:1].isalpha() or not _PUNCTUATION.fullmatch(joined) else joined
 
 
 def token_spans(text: str, tokens: Iterable[str]) -> list[tuple[int, int]]:

@@ -54,13 +54,14 @@ class Calibrator:
     def measure(self, learnt: Sequence[Example], held_out: Sequence[Example]) -> dict[str, float]:
         """Calibrate the network as it stands, on examples that it has not learnt."""
         job = self._job
-        usable = [example for example in held_out if job.split(example.text)]
+        words = {example.text: tuple(job.split(example.text)) for example in held_out}
+        usable = [example for example in held_out if words[example.text]]
         usable = Random(self._seed).sample(usable, min(len(usable), _MAX_HELD_OUT))
         found = job.read([example.text for example in usable])
         calibration = self._with_intents(self._surveyed(learnt, Calibration()), usable, found)
         job.amend(calibration=calibration)
         # Calibration changes only the decoding, so the network need not read them again.
-        by_words = {tuple(job.split(e.text)): one for e, one in zip(usable, found, strict=True)}
+        by_words = {words[e.text]: one for e, one in zip(usable, found, strict=True)}
         answers = job.predict(usable, lambda sentences: [by_words[tuple(s)] for s in sentences])
         pairs = pair_up(usable, [answer.to_example() for answer in answers])
         threshold = choose_threshold(pairs) if self._surveyor else 0.0
