@@ -71,7 +71,14 @@ def weights_used(folder: Path) -> dict[str, int]:
     return counts
 
 
-def int8_product() -> Callable[[], Any]:
+def operations(folder: Path, feeds: list[dict[str, np.ndarray]]) -> list[int]:
+    """For each input, a multiplication and an addition for each weight that it meets."""
+    weights = weights_used(folder)
+    return [sum(2 * feed[name].size * weights[name] for name in weights) for feed in feeds]
+
+
+def int8_limit() -> float:
+    """Operations a second."""
     graph = onnx.parser.parse_model(f"""
         <ir_version: 9, opset_import: ["" : 20]>
         product (uint8[{SIDE}, {SIDE}] x) => (int32[{SIDE}, {SIDE}] y) {{ y = MatMulInteger(x, w) }}
@@ -82,7 +89,7 @@ def int8_product() -> Callable[[], Any]:
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(graph.SerializeToString(), options)
     feed = {"x": values.astype(np.uint8)}
-    return lambda: session.run(None, feed)
+    return 2 * SIDE**3 / min(seconds(lambda: session.run(None, feed)) for _ in range(30))
 
 
 def seconds(function: Callable[[], Any]) -> float:
@@ -93,19 +100,16 @@ def seconds(function: Callable[[], Any]) -> float:
 
 def headroom(folder: Path, texts: Sequence[str]) -> dict[str, float]:
     python_share, feeds = lone_parses(folder, texts)
-    weights = weights_used(folder)
-    # A multiplication and an addition for each weight.
-    operations = sum(2 * feed[name].size * weights[name] for feed in feeds for name in weights)
-
-    model, product, rounds = iternlu.load(folder, threads=1), int8_product(), []
+    work = sum(operations(folder, feeds))
+    model, rounds = iternlu.load(folder, threads=1), []
     for _ in range(ROUNDS):
-        limit = 2 * SIDE**3 / min(seconds(product) for _ in range(30))
-        reached = operations / seconds(lambda: model.parse_many(texts))
+        limit = int8_limit()
+        reached = work / seconds(lambda: model.parse_many(texts))
         rounds.append((limit, 100 * reached / limit))
     limit, share = map(median, zip(*rounds, strict=True))
     return {
         "python_percent": python_share,
-        "giga_operations": operations / len(texts) / 1e9,
+        "giga_operations": work / len(texts) / 1e9,
         "int8_limit": limit / 1e9,
         "int8_limit_percent": share,
     }
