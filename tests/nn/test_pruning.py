@@ -41,6 +41,28 @@ def test_only_fast_prunes_an_encoder_that_the_user_names(
     assert [layer.expand.weight.shape[0] for layer in job.system.encoder.network.layers] == units
 
 
+@pytest.mark.parametrize(
+    ("layers", "many", "learnt"),
+    [
+        ("auto", 1, [False, False, True]),
+        ("auto", 2000, [True, True, True]),
+        (0, 1, [True, True, True]),
+        (9, 2000, [False, False, False]),
+    ],
+)
+def test_frozen_layers_and_what_is_under_them_stay_as_they_are(
+    tiny_bert, tmp_path, monkeypatch, layers, many, learnt
+):
+    monkeypatch.setattr("iternlu.training.neural_job.MINILM", str(tiny_bert))
+    monkeypatch.setattr("iternlu.training.neural_job.MANY_EXAMPLES", many)
+    job = make_job(encoder=str(tiny_bert), frozen_layers=layers, epochs=1, calibrate=False)
+    network = job.system.encoder.network
+    weights = [network.positions, *(layer.expand.weight for layer in network.layers)]
+    before = copy.deepcopy(weights)
+    job.fit(tmp_path, None)
+    assert [not torch.equal(*pair) for pair in zip(before, weights, strict=True)] == learnt
+
+
 def test_a_pruned_encoder_trains_with_its_dropout(tiny_bert, tmp_path):
     job = make_job("joint-bert", encoder=str(tiny_bert), encoder_breadth=0.5, epochs=1)
     modes = []

@@ -28,6 +28,7 @@ class NeuralSettings(Settings):
     encoder_depth: Part | Auto = 1.0
     encoder_breadth: Part = 1.0
     freeze_embeddings: bool = False
+    frozen_layers: NonNegativeInt | Auto = 0
     embedding_size: Width = 128
     embedding_scale: Rate = 1.0
     glove: str = ""

@@ -26,6 +26,7 @@ from iternlu.training.sampling import Sampler
 
 # Sentences are sorted by length within this many batches: little padding, yet a good mix.
 _BUCKET_BATCHES = 8
+MANY_EXAMPLES = 2000
 
 
 class Sample(NamedTuple):
@@ -150,7 +151,7 @@ def collate(samples: Sequence[Sample], device: torch.device) -> tuple[Batch, Tar
 
 
 def _batch_size(examples: int) -> int:
-    return 16 if examples < 2000 else 32
+    return 16 if examples < MANY_EXAMPLES else 32
 
 
 def _epochs(examples: int, batch_size: int) -> int:

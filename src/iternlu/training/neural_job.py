@@ -22,7 +22,7 @@ from iternlu.runtime.backend import Backend, Network, WindowedBackend
 from iternlu.runtime.chain import TRANSITIONS_FILE, ChainBackend, dump_transitions
 from iternlu.runtime.onnx_backend import NETWORK_FILE, TOKENIZER_FILE
 from iternlu.text.pieces import Windower
-from iternlu.training.batches import Batches
+from iternlu.training.batches import MANY_EXAMPLES, Batches
 from iternlu.training.checkpoint import Checkpoint
 from iternlu.training.confidence import Calibrator
 from iternlu.training.habits import count_habits
@@ -115,6 +115,7 @@ class NeuralJob(Job):
         words = self._vocabulary.words
         calibrator = Calibrator(self, words, settings.seed) if settings.calibrate else None
         self._prune()
+        self._freeze()
         if words:
             self.system.hear_names(self._name_vectors)
         loop = Loop(self.system, batches, self.hardware, lambda: self.score(judges))
@@ -147,6 +148,14 @@ class NeuralJob(Job):
             sentences = random.sample(self.sentences, min(len(self.sentences), _PRUNING_SENTENCES))
             short = Windower(self.windower.tokenizer, min(self.windower.size, _PRUNING_PIECES))
             self.system.encoder.prune(depth, breadth, [short.windows(s)[0] for s in sentences])
+
+    def _freeze(self) -> None:
+        layers = self.settings.frozen_layers
+        if layers == "auto":
+            # It saves an eighth of the time, but would cost a point with few examples.
+            layers = int(self.settings.encoder == MINILM and len(self.examples) >= MANY_EXAMPLES)
+        if layers:
+            self.system.encoder.freeze(layers)
 
     def _name_vectors(self, names: list[str]) -> torch.Tensor:
         texts = [_NAME_BREAK.sub(" ", name).lower() for name in names]

@@ -41,6 +41,11 @@ class PackedBert(nn.Module):
         self.layers = nn.ModuleList(_Layer(layer, config) for layer in model.encoder.layer)
         self.pooler = model.pooler
 
+    def freeze(self, layers: int) -> None:
+        """The positions under them stay too, so that gradients need not pass through."""
+        for part in (self.positions, self.norm, self.layers[:layers]):
+            part.requires_grad_(False)
+
     def forward(self, piece_ids: Tensor, mask: Tensor) -> Tensor:
         """[sentences, pieces] → [sentences, pieces, width]"""
         packing, length = _Packing(mask), piece_ids.shape[1]

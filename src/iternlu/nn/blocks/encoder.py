@@ -30,6 +30,9 @@ class Encoder(nn.Module):
     def prune(self, depth: float, breadth: float, sample: Sequence[Window]) -> None:
         """Keep these shares of its layers and of their units, where it has such."""
 
+    def freeze(self, layers: int) -> None:
+        """Leave this many of its lowest layers as they are, where it has such."""
+
     def forward(self, batch: Batch) -> Tensor:
         """[sentences, pieces, width]"""
         raise NotImplementedError

@@ -65,6 +65,12 @@ class PretrainedEncoder(Encoder):
         else:
             log.warning("only BERT-type encoders and MPNet can be pruned, so this one stays whole")
 
+    def freeze(self, layers: int) -> None:
+        if isinstance(self.network, PackedBert):
+            self.network.freeze(layers)
+        else:
+            log.warning("only BERT-type encoders and MPNet can freeze layers, so all are trained")
+
     def forward(self, batch: Batch) -> Tensor:
         if isinstance(self.network, PackedBert):
             return self.network(batch.piece_ids, batch.piece_mask)
