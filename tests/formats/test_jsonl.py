@@ -27,6 +27,14 @@ def test_ascii_is_never_taken_for_another_encoding(write, text):
     assert iternlu.read(write("a.jsonl", json.dumps({"text": text}))).examples == (Example(text),)
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("fly to Oslo", "utf-16-le"), ("東京へ行きたい", "iso2022_jp")]
+)
+def test_an_encoding_that_would_pass_for_utf8_is_told_apart(write, text, encoding):
+    line = json.dumps({"text": text}, ensure_ascii=False)
+    assert iternlu.read(write("a.jsonl", line.encode(encoding))).examples == (Example(text),)
+
+
 def test_a_guessed_encoding_is_named_and_can_be_overridden(write, caplog):
     path = write("data.jsonl", LINE.encode("cp1252"))
     iternlu.read(path)

@@ -53,14 +53,22 @@ def test_only_fast_prunes_an_encoder_that_the_user_names(
 def test_frozen_layers_and_what_is_under_them_stay_as_they_are(
     tiny_bert, tmp_path, monkeypatch, layers, many, learnt
 ):
-    monkeypatch.setattr("iternlu.training.neural_job.MINILM", str(tiny_bert))
-    monkeypatch.setattr("iternlu.training.neural_job.MANY_EXAMPLES", many)
+    monkeypatch.setattr("iternlu.training.slimming.MINILM", str(tiny_bert))
+    monkeypatch.setattr("iternlu.training.slimming._FREEZING_SENTENCES", many)
     job = make_job(encoder=str(tiny_bert), frozen_layers=layers, epochs=1, calibrate=False)
     network = job.system.encoder.network
     weights = [network.positions, *(layer.expand.weight for layer in network.layers)]
     before = copy.deepcopy(weights)
     job.fit(tmp_path, None)
     assert [not torch.equal(*pair) for pair in zip(before, weights, strict=True)] == learnt
+
+
+def test_both_of_bi_models_encoders_are_pruned_and_frozen(tiny_bert, tmp_path):
+    job = make_job("bi-model", encoder=str(tiny_bert), encoder_depth=0.5, frozen_layers=1, epochs=1)
+    job.fit(tmp_path, None)
+    for half in (job.system.intent, job.system.slots):
+        (layer,) = half.encoder.network.layers
+        assert not layer.expand.weight.requires_grad
 
 
 def test_a_pruned_encoder_trains_with_its_dropout(tiny_bert, tmp_path):

@@ -9,8 +9,9 @@ from iternlu import Dataset, Example, Slot
 from iternlu.core.labels import Labels
 from iternlu.runtime.calibration import Calibration
 from iternlu.scoring.pairs import pair_up
-from iternlu.training.calibrating import choose_threshold, fit_intents, fit_slots
-from iternlu.training.confidence import Calibrator, held_back
+from iternlu.training.calibrator import Calibrator
+from iternlu.training.fitting import choose_threshold, fit_intents, fit_slots
+from iternlu.training.sampling import held_back
 
 
 def test_an_overconfident_network_is_brought_back_to_its_accuracy():

@@ -63,7 +63,7 @@ def test_an_interrupted_training_resumes_to_the_same_weights(tmp_path, tiny_bert
 
 
 def test_what_was_measured_on_held_back_examples_survives_an_interruption(tmp_path, monkeypatch):
-    monkeypatch.setattr("iternlu.training.confidence.MIN_HELD_BACK", 1)
+    monkeypatch.setattr("iternlu.training.sampling.MIN_HELD_BACK", 1)
     with pytest.raises(KeyboardInterrupt):
         trained(tmp_path, interrupt_at(14))
     resumed, unbroken = make_job(**NOISY), make_job(**NOISY)

@@ -19,14 +19,12 @@ from iternlu.text.pieces import Window, Windower
 from iternlu.text.tags import tag_words
 from iternlu.text.words import MAX_CHARACTERS
 from iternlu.training.augment import ValueSwapper, joined
-from iternlu.training.confidence import held_back
 from iternlu.training.job import Job
 from iternlu.training.rewording import Reworder, drop_words
-from iternlu.training.sampling import Sampler
+from iternlu.training.sampling import Sampler, held_back
 
 # Sentences are sorted by length within this many batches: little padding, yet a good mix.
 _BUCKET_BATCHES = 8
-MANY_EXAMPLES = 2000
 
 
 class Sample(NamedTuple):
@@ -151,7 +149,7 @@ def collate(samples: Sequence[Sample], device: torch.device) -> tuple[Batch, Tar
 
 
 def _batch_size(examples: int) -> int:
-    return 16 if examples < MANY_EXAMPLES else 32
+    return 16 if examples < 2000 else 32
 
 
 def _epochs(examples: int, batch_size: int) -> int:

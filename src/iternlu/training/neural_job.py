@@ -16,28 +16,28 @@ from iternlu.core.data import Dataset, Example
 from iternlu.core.progress import ProgressListener
 from iternlu.nn.blocks.pretrained import PretrainedEncoder
 from iternlu.nn.blocks.word_encoder import WordEncoder
-from iternlu.nn.settings import AUTO_ENCODER, MINILM, WORD_ENCODER, NeuralSettings
+from iternlu.nn.settings import AUTO_ENCODER, WORD_ENCODER, NeuralSettings
 from iternlu.nn.system import System
 from iternlu.runtime.backend import Backend, Network, WindowedBackend
 from iternlu.runtime.chain import TRANSITIONS_FILE, ChainBackend, dump_transitions
 from iternlu.runtime.onnx_backend import NETWORK_FILE, TOKENIZER_FILE
 from iternlu.text.pieces import Windower
-from iternlu.training.batches import MANY_EXAMPLES, Batches
+from iternlu.training.batches import Batches
+from iternlu.training.calibrator import Calibrator
 from iternlu.training.checkpoint import Checkpoint
-from iternlu.training.confidence import Calibrator
 from iternlu.training.habits import count_habits
 from iternlu.training.hardware import Hardware
 from iternlu.training.job import Job, Saved
 from iternlu.training.language import choose_encoder
 from iternlu.training.loop import Loop
 from iternlu.training.rewording import Reworder
+from iternlu.training.slimming import slim
 from iternlu.training.torch_network import TorchNetwork
 from iternlu.training.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
 _MIN_WINDOW = 48
-_PRUNING_SENTENCES, _PRUNING_PIECES = 500, 48
 _CHECK_SENTENCES = 1000
 _COMPARED_SENTENCES = 100
 _NAME_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
@@ -114,8 +114,7 @@ class NeuralJob(Job):
         # Topics are mapped as the whole encoder sees them, so this comes before pruning.
         words = self._vocabulary.words
         calibrator = Calibrator(self, words, settings.seed) if settings.calibrate else None
-        self._prune()
-        self._freeze()
+        slim(self.system, self.sentences, self.windower)
         if words:
             self.system.hear_names(self._name_vectors)
         loop = Loop(self.system, batches, self.hardware, lambda: self.score(judges))
@@ -137,25 +136,6 @@ class NeuralJob(Job):
             ),
             "hardware": str(self.hardware),
         }
-
-    def _prune(self) -> None:
-        depth, breadth = self.settings.encoder_depth, self.settings.encoder_breadth
-        if depth == "auto":
-            # MiniLM's last layer serves its sentence vectors, and adds nothing to intents or slots.
-            depth = 5 / 6 if self.settings.encoder == MINILM else 1
-        if min(depth, breadth) < 1:
-            random = Random(self.settings.seed)
-            sentences = random.sample(self.sentences, min(len(self.sentences), _PRUNING_SENTENCES))
-            short = Windower(self.windower.tokenizer, min(self.windower.size, _PRUNING_PIECES))
-            self.system.encoder.prune(depth, breadth, [short.windows(s)[0] for s in sentences])
-
-    def _freeze(self) -> None:
-        layers = self.settings.frozen_layers
-        if layers == "auto":
-            # It saves an eighth of the time, but would cost a point with few examples.
-            layers = int(self.settings.encoder == MINILM and len(self.examples) >= MANY_EXAMPLES)
-        if layers:
-            self.system.encoder.freeze(layers)
 
     def _name_vectors(self, names: list[str]) -> torch.Tensor:
         texts = [_NAME_BREAK.sub(" ", name).lower() for name in names]

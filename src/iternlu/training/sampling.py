@@ -1,12 +1,18 @@
-"""Which examples make up an epoch."""
+"""Which examples make up an epoch, and which wait until confidence has been measured on them."""
 
 from collections import Counter
 from collections.abc import Container, Sequence
 from random import Random
 
 from iternlu.core.data import Example
+from iternlu.text.words import sentence_key
 
 _CATCH_UP = 2.5
+# One sentence in this many is held back, from intents that can spare it.
+_HELD_BACK_EVERY = 7
+# Fewer would measure nothing that the usual values do not say, and would be missed in training.
+MIN_HELD_BACK = 50
+_MAX_HELD_BACK = 1000
 
 
 class Sampler:
@@ -38,3 +44,18 @@ class Sampler:
             drawn += [example] * int(turns)
         random.shuffle(drawn)
         return (drawn * (1 + count // len(drawn)))[:count]
+
+
+def held_back(examples: Sequence[Example], seed: int) -> set[Example]:
+    """Examples to measure confidence on before they are learnt. Duplicates stay together."""
+    first = {sentence_key(e.text): e for e in Random(seed).sample(examples, len(examples))}
+    every = max(_HELD_BACK_EVERY, len(first) // _MAX_HELD_BACK)
+    turns: Counter[str | None] = Counter()
+    keys = set()
+    for key, example in first.items():
+        turns[example.intent] += 1
+        if turns[example.intent] % every == 0:
+            keys.add(key)
+    if len(keys) < MIN_HELD_BACK:
+        return set()
+    return {example for example in examples if sentence_key(example.text) in keys}

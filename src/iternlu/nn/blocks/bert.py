@@ -43,8 +43,9 @@ class PackedBert(nn.Module):
 
     def freeze(self, layers: int) -> None:
         """The positions under them stay too, so that gradients need not pass through."""
-        for part in (self.positions, self.norm, self.layers[:layers]):
-            part.requires_grad_(False)
+        for part in (self.positions, self.norm, self.distances, self.layers[:layers]):
+            if part is not None:
+                part.requires_grad_(False)
 
     def forward(self, piece_ids: Tensor, mask: Tensor) -> Tensor:
         """[sentences, pieces] → [sentences, pieces, width]"""

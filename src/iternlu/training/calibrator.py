@@ -1,6 +1,5 @@
 """Giving a job its topics, calibration and threshold."""
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
@@ -10,34 +9,13 @@ from iternlu.core.data import Example
 from iternlu.runtime.backend import Probabilities
 from iternlu.runtime.calibration import Calibration
 from iternlu.scoring.pairs import pair_up
-from iternlu.text.words import sentence_key
 from iternlu.training.augment import ValueSwapper
-from iternlu.training.calibrating import choose_threshold, fit_intents, fit_slots
+from iternlu.training.fitting import choose_threshold, fit_intents, fit_slots
 from iternlu.training.job import Job
 from iternlu.training.topics import Surveyor
 
-# One sentence in this many is held back, from intents that can spare it.
-_HELD_BACK_EVERY = 7
 _MAX_HELD_OUT = 3000
-# Fewer would measure nothing that the usual values do not say, and would be missed in training.
-MIN_HELD_BACK = 50
-_MAX_HELD_BACK = 1000
 _MAX_COPIES = 300
-
-
-def held_back(examples: Sequence[Example], seed: int) -> set[Example]:
-    """Examples to measure confidence on before they are learnt. Duplicates stay together."""
-    first = {sentence_key(e.text): e for e in Random(seed).sample(examples, len(examples))}
-    every = max(_HELD_BACK_EVERY, len(first) // _MAX_HELD_BACK)
-    turns: Counter[str | None] = Counter()
-    keys = set()
-    for key, example in first.items():
-        turns[example.intent] += 1
-        if turns[example.intent] % every == 0:
-            keys.add(key)
-    if len(keys) < MIN_HELD_BACK:
-        return set()
-    return {example for example in examples if sentence_key(example.text) in keys}
 
 
 class Calibrator:
