@@ -22,7 +22,7 @@ DEV_SENTENCES = 3000
 BASE = {"epochs": 8, "batch_size": 32, "calibrate": False, "label_names": False}
 BASE |= {"value_splice": 0, "similar_values": 0, "similar_words": 0, "unseen_slot_odds": 1}
 BASE |= {"encoder_depth": 1, "habits": False, "beta2": 0.999, "embedding_noise": 0}
-BASE |= {"intent_weight": 1, "intent_smoothing": 0}
+BASE |= {"intent_weight": 1, "intent_smoothing": 0, "hidden_size": 128}
 CHANGES = [
     "",
     "rare_boost=0",

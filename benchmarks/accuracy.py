@@ -1,6 +1,7 @@
 """Test scores of saved models, on each corpus.
 
 Finished runs are kept, a stopped one resumes, and several processes can share the work.
+After a change to the code, give a new --output.
 """
 
 import argparse
@@ -10,10 +11,12 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
+from preparing import Contender, trained, write_data
 from records import recorded
 
 import iternlu
 from iternlu.core.grouping import grouped
+from iternlu.core.splits import for_scoring
 from iternlu.training.language import MULTILINGUAL
 
 COLUMNS = (
@@ -58,17 +61,27 @@ def measure(contender, name, seed, model):
     training, test, options = case(name, seed)
     options |= JOINT_BERTS.get(contender, {"preset": contender})
     started, steps = time.process_time(), []
-    trained = iternlu.train(training, model, seed=seed, on_progress=steps.append, **options)
-    record = dict(trained.manifest.training)
+    saved = iternlu.train(training, model, seed=seed, on_progress=steps.append, **options)
+    record = dict(saved.manifest.training)
     is_whole = steps and steps[0].step == 1  # A resumed run would look quicker than it is.
     record["training_cpu_seconds"] = time.process_time() - started if is_whole else None
     record["megabytes"] = sum(path.stat().st_size for path in model.iterdir()) / 1e6
     return record | iternlu.evaluate(model, test).to_dict()
 
 
+def measure_tfidf(name, folder):
+    data = iternlu.read(name)
+    write_data(name, data, folder)
+    peer = Contender("tfidf-crf", "tfidf_crf", folder)
+    return trained(peer, for_scoring(data, "test").examples)["scores"]
+
+
 def result(contender, name, seed, folder):
     model = folder / f"{contender}-{Path(name).stem}-{seed}"
-    return recorded(folder / f"{model.name}.json", lambda: measure(contender, name, seed, model))
+    record = folder / f"{model.name}.json"
+    if contender == "tfidf-crf":
+        return recorded(record, lambda: measure_tfidf(name, model))
+    return recorded(record, lambda: measure(contender, name, seed, model))
 
 
 def main():
@@ -80,7 +93,7 @@ def main():
         "an intent, or 'massive-en>FILE' to test the multilingual encoder on another language",
     )
     parser.add_argument(
-        "--of", nargs="+", default=["default"], help="presets, joint-bert or joint-bert-int8"
+        "--of", nargs="+", default=["default"], help="presets, joint-bert[-int8] or tfidf-crf"
     )
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument("--output", type=Path, default=Path("models/accuracy"))
@@ -90,7 +103,7 @@ def main():
     for contender, corpus in product(arguments.of, arguments.corpora):
         results = [result(contender, corpus, seed, arguments.output) for seed in arguments.seeds]
         if None not in results:
-            columns = [[run[name] for run in results if run[name] is not None] for name in COLUMNS]
+            columns = [[r[name] for r in results if r.get(name) is not None] for name in COLUMNS]
             cells = [f"{mean(column):.2f}" if column else "" for column in columns]
             print("|", " | ".join([contender, corpus, *cells]), "|", flush=True)
 

@@ -6,23 +6,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import psutil
+from measuring import DEMO, megabytes
 
 import iternlu
-
-DEMO = Path(__file__).parents[1] / "examples" / "assistant" / "test.yml"
-
-
-def megabytes(process):
-    return sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]) / 1e6
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to the command.")
     parser.add_argument("model")
-    parser.add_argument("--texts", default=DEMO)
+    parser.add_argument("--texts", default=DEMO / "test.yml")
     parser.add_argument("--lines", type=int, default=1_000_000)
     given, options = parser.parse_known_args()
     texts = [" ".join(example.text.split()) for example in iternlu.read(given.texts).examples]

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -15,10 +16,13 @@ import iternlu.runtime  # isort: skip
 import numpy as np
 import onnx
 import onnxruntime
+from measuring import seconds
 from onnxruntime.capi._pybind_state import InferenceSession as NativeSession
 from tokenizers import Tokenizer
 
 import iternlu
+
+Feed = dict[str, np.ndarray]
 
 ROUNDS = 5
 SIDE = 1024  # Of the square matrices whose product shows the limit.
@@ -44,17 +48,24 @@ def timed(owner: type, method: str) -> Iterator[list[Call]]:
         yield calls
 
 
-def lone_parses(folder: Path, texts: Sequence[str]) -> tuple[float, list[dict[str, np.ndarray]]]:
-    """The percentage of their time spent outside the native calls, and the network's inputs."""
+class Parses(NamedTuple):
+    whole: float  # Seconds, as are the next two.
+    network: float
+    tokenizer: float
+    feeds: list[Feed]
+
+
+def parses(folder: Path, texts: Sequence[str], in_bulk: bool = False) -> Parses:
     with timed(NativeSession, "run") as runs, timed(Tokenizer, "encode") as encodings:
         model = iternlu.load(folder, threads=1)
         model.parse(texts[-1])
         runs.clear()
         encodings.clear()
-        whole = seconds(lambda: [model.parse(text) and None for text in texts])
+        parse = model.parse_many if in_bulk else lambda some: deque(map(model.parse, some), 0)
+        whole = seconds(parse, texts)
     assert runs and encodings, "parsing no longer makes the native calls that are timed here"
-    native = sum(call.seconds for call in runs + encodings)
-    return 100 * (1 - native / whole), [call.arguments[2] for call in runs]
+    network, tokenizer = (sum(call.seconds for call in calls) for calls in (runs, encodings))
+    return Parses(whole, network, tokenizer, [call.arguments[2] for call in runs])
 
 
 def weights_used(folder: Path) -> dict[str, int]:
@@ -71,7 +82,7 @@ def weights_used(folder: Path) -> dict[str, int]:
     return counts
 
 
-def operations(folder: Path, feeds: list[dict[str, np.ndarray]]) -> list[int]:
+def operations(folder: Path, feeds: list[Feed]) -> list[int]:
     """For each input, a multiplication and an addition for each weight that it meets."""
     weights = weights_used(folder)
     return [sum(2 * feed[name].size * weights[name] for name in weights) for feed in feeds]
@@ -92,24 +103,16 @@ def int8_limit() -> float:
     return 2 * SIDE**3 / min(seconds(lambda: session.run(None, feed)) for _ in range(30))
 
 
-def seconds(function: Callable[[], Any]) -> float:
-    started = time.perf_counter()
-    function()
-    return time.perf_counter() - started
-
-
 def headroom(folder: Path, texts: Sequence[str]) -> dict[str, float]:
-    python_share, feeds = lone_parses(folder, texts)
-    work = sum(operations(folder, feeds))
     model, rounds = iternlu.load(folder, threads=1), []
     for _ in range(ROUNDS):
-        limit = int8_limit()
-        reached = work / seconds(lambda: model.parse_many(texts))
-        rounds.append((limit, 100 * reached / limit))
-    limit, share = map(median, zip(*rounds, strict=True))
-    return {
-        "python_percent": python_share,
-        "giga_operations": work / len(texts) / 1e9,
-        "int8_limit": limit / 1e9,
-        "int8_limit_percent": share,
-    }
+        whole, network, tokenizer, feeds = parses(folder, texts)
+        work, limit = sum(operations(folder, feeds)), int8_limit()
+        figures = {
+            "python_percent": 100 * (1 - (network + tokenizer) / whole),
+            "giga_operations": work / len(texts) / 1e9,
+            "int8_limit": limit / 1e9,
+            "int8_limit_percent": 100 * work / seconds(model.parse_many, texts) / limit,
+        }
+        rounds.append(figures)
+    return {name: median(figures[name] for figures in rounds) for name in rounds[0]}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import psutil
 import uvloop
-from cores import CORES, on_cores
+from measuring import CORES, megabytes, on_cores
 
 HOST = "127.0.0.1"
 SERVER_CORE, CLIENT_CORE = CORES[0], CORES[-1]
@@ -26,8 +26,7 @@ class Server(NamedTuple):
     first_answer: float
 
     def megabytes(self):
-        family = [self.process, *self.process.children(recursive=True)]
-        return sum(member.memory_info().rss for member in family) / 1e6
+        return megabytes(self.process)
 
 
 class Reply(NamedTuple):

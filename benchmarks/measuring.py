@@ -1,9 +1,20 @@
-"""Keeping work on chosen cores. Only Linux allows it; elsewhere the system places the work."""
+"""Times and memory, taken fairly on a noisy machine."""
 
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import Any
 
+import psutil
+
+Figures = dict[str, float]
+
+DEMO = Path(__file__).parents[1] / "examples" / "assistant"
+
+# Only Linux keeps work on chosen cores; elsewhere the system places it.
 CAN_PIN = hasattr(os, "sched_setaffinity")
 CORES = sorted(os.sched_getaffinity(0) if CAN_PIN else range(os.cpu_count() or 1))
 
@@ -20,3 +31,25 @@ def on_cores(*cores: int) -> Iterator[None]:
         yield
     finally:
         os.sched_setaffinity(0, before)
+
+
+def in_turns(
+    entrants: dict[str, Any], rounds: int, measure: Callable[[Any, int], list[float]]
+) -> Figures:
+    """Each one's median. They take turns, so that a noisy machine treats them alike."""
+    found: dict[str, list[float]] = {name: [] for name in entrants}
+    for turn in range(rounds):
+        for name, entrant in entrants.items():
+            found[name] += measure(entrant, turn)
+    return {name: median(values) for name, values in found.items()}
+
+
+def seconds(function: Callable[..., Any], *arguments: Any) -> float:
+    started = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - started
+
+
+def megabytes(process: psutil.Process) -> float:
+    """With its children's."""
+    return sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]) / 1e6

@@ -1,12 +1,14 @@
 """Where a saved network's time goes, on one sentence and in the batches that parsing does without.
 
-The batch is of copies of one sentence, so it needs no padding and shows the most that batching
-could give. Operators are timed by onnxruntime's profiler, and scaled to the time without it.
+The network reads one sentence of the mean size; a batch is copies of it, and so needs no padding.
+Its time is shared out as onnxruntime's profiler finds it, less that profiler's cost for each
+operator. Python and the tokenizer are timed on all the texts, with `parse` or `parse_many`.
 """
 
 import argparse
 import json
 from collections import Counter
+from itertools import product
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
@@ -17,14 +19,15 @@ from iternlu.runtime.onnx_backend import open_session  # isort: skip
 import numpy as np
 import onnx
 import onnxruntime
-from headroom import int8_limit, lone_parses, operations, seconds, timed
+from headroom import ROUNDS, Feed, int8_limit, operations, parses, timed
+from measuring import CORES, Figures, on_cores
 from onnxruntime.capi._pybind_state import InferenceSession as NativeSession
 
 import iternlu
 from iternlu.core.grouping import grouped
 
 BATCH = 24
-ROUNDS = 100
+RUNS = 30
 PARTS = {
     "MatMul": "Matrix products, with their quantising",
     "LSTM": "LSTMs",
@@ -52,12 +55,12 @@ def for_any_batch(graph: bytes) -> bytes:
     return model.SerializeToString()
 
 
-def shares(graph: bytes, feed: dict[str, np.ndarray]) -> dict[str, float]:
+def shares(graph: bytes, feed: Feed) -> Figures:
     with TemporaryDirectory() as folder:
         options = onnxruntime.SessionOptions()
         options.enable_profiling, options.profile_file_prefix = True, f"{folder}/profile"
         session = open_session(graph, options)
-        for _ in range(ROUNDS):
+        for _ in range(RUNS):
             session.run(None, feed)
         events = json.loads(Path(session.end_profiling()).read_text())
     nodes = grouped((e for e in events if e["cat"] == "Node"), lambda event: event["name"])
@@ -69,33 +72,26 @@ def shares(graph: bytes, feed: dict[str, np.ndarray]) -> dict[str, float]:
     return {title: spent[kind] / spent.total() for kind, title in PARTS.items()}
 
 
-def outside_network(folder: Path, texts: list[str], in_bulk: bool) -> float:
-    """Seconds a sentence in Python and the tokenizer."""
-    model = iternlu.load(folder, threads=1)
-    parse = model.parse_many if in_bulk else lambda some: [model.parse(t) and None for t in some]
-    parse(texts)
-    with timed(NativeSession, "run") as runs:
-        whole = seconds(lambda: parse(texts))
-    return (whole - sum(call.seconds for call in runs)) / len(texts)
-
-
-def column(folder: Path, texts: list[str], batch: int) -> dict[str, float]:
-    feeds = lone_parses(folder, texts)[1]
+def column(folder: Path, texts: list[str], batch: int) -> Figures:
+    whole, in_network, tokenizer, feeds = parses(folder, texts, in_bulk=batch > 1)
     works = np.array(operations(folder, feeds))
     usual = abs(works - works.mean()).argmin()
-    work, one = works[usual], feeds[usual]
     saved = next(folder.glob("*.onnx")).read_bytes()
     graph = saved if batch == 1 else for_any_batch(saved)
-    feed = {name: np.repeat(values, batch, 0) for name, values in one.items()}
+    feed = {name: np.repeat(values, batch, 0) for name, values in feeds[usual].items()}
     session = open_session(graph, onnxruntime.SessionOptions())
-    (expected,) = open_session(saved, onnxruntime.SessionOptions()).run(["tags"], one)
+    (expected,) = open_session(saved, onnxruntime.SessionOptions()).run(["tags"], feeds[usual])
     assert np.allclose(session.run(["tags"], feed)[0], expected, atol=0.05), "the batch is wrong"
 
-    network = median(seconds(lambda: session.run(None, feed)) for _ in range(ROUNDS)) / batch
+    with timed(NativeSession, "run") as runs:
+        for _ in range(RUNS):
+            session.run(None, feed)
+    network = median(call.seconds for call in runs) / batch
     rows = {title: share * network for title, share in shares(graph, feed).items()}
-    rows["Python and the tokenizer"] = outside_network(folder, texts, batch > 1)
-    rows["All"] = sum(rows.values())
-    rows["Its arithmetic, at the core's int8 limit"] = work / int8_limit()
+    rows["Tokenizer"] = tokenizer / len(texts)
+    rows["Python"] = (whole - in_network - tokenizer) / len(texts)
+    rows["Sum"] = sum(rows.values())
+    rows["The arithmetic alone, at the core's int8 limit"] = works[usual] / int8_limit()
     return rows
 
 
@@ -104,15 +100,15 @@ def main() -> None:
     parser.add_argument("data", help="a benchmark's name, or a file of examples")
     parser.add_argument("models", nargs="+", type=Path)
     given = parser.parse_args()
-    texts = [example.text for example in iternlu.read(given.data).examples[:500]]
-    columns = {
-        f"{folder.name}, {name}": column(folder, texts, batch)
-        for folder in given.models
-        for name, batch in (("alone", 1), (f"in {BATCH}", BATCH))
-    }
-    print("| µs a sentence |", " | ".join(columns), "|\n|-|" + "-:|" * len(columns))
-    for title in next(iter(columns.values())):
-        print(f"| {title} |", " | ".join(f"{1e6 * c[title]:,.0f}" for c in columns.values()), "|")
+    texts = [example.text for example in iternlu.read(given.data).examples[:300]]
+    cases = list(product(given.models, (1, BATCH)))
+    with on_cores(CORES[0]):
+        rounds = [[column(folder, texts, batch) for folder, batch in cases] for _ in range(ROUNDS)]
+    names = [f"{folder.name}, batch of {batch}" for folder, batch in cases]
+    print("| µs a sentence |", " | ".join(names), "|\n|-|" + "-:|" * len(cases))
+    for title in rounds[0][0]:
+        cells = [median(rows[title] for rows in case) for case in zip(*rounds, strict=True)]
+        print(f"| {title} |", " | ".join(f"{1e6 * cell:,.0f}" for cell in cells), "|")
 
 
 if __name__ == "__main__":

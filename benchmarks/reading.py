@@ -4,10 +4,11 @@ import argparse
 import json
 import subprocess
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+
+from measuring import seconds
 
 import iternlu
 
@@ -32,12 +33,6 @@ def write_luis(examples, path):
         for e in examples
     ]
     path.write_text(json.dumps({"luis_schema_version": "7.0.0", "utterances": utterances}))
-
-
-def seconds(function, path):
-    started = time.perf_counter()
-    function(path)
-    return time.perf_counter() - started
 
 
 def main():

@@ -16,11 +16,11 @@ from pathlib import Path
 from statistics import median
 
 import http_load as load
+from measuring import DEMO
 from worker import QUIET
 
 import iternlu
 
-HERE = Path(__file__).parent
 ROUNDS = 5
 CONNECTIONS = 16
 HEALTH = load.request("GET", "/health/live")
@@ -43,8 +43,9 @@ def in_process(model, texts, seconds):
     return done / (time.perf_counter() - started)
 
 
-def compare(commands, given, texts):
+def speed(given, texts):
     """Servers take turns on one core, so that a noisy machine treats them alike."""
+    commands = {"iternlu": ours(given.model)} | ({"Rasa": rasa(*given.rasa)} if given.rasa else {})
     requests = itertools.cycle(map(load.message, texts))
     model = iternlu.load(given.model, threads=1)
     rows, own = {name: [] for name in commands}, []
@@ -68,20 +69,6 @@ def compare(commands, given, texts):
             print(
                 f"| {name} | {busy:,.0f} | {share:.0f} | {lone:.2f} | {memory:,.0f} | {first:.2f} |"
             )
-
-
-def speed(given, texts):
-    commands = {"iternlu": ours(given.model)}
-    if given.rasa:
-        commands["Rasa"] = rasa(*given.rasa)
-    compare(commands, given, texts)
-
-
-def choices(given, texts):
-    """What the server is built on, against the alternatives. Needs granian."""
-    variant = [sys.executable, HERE / "server_variants.py"]
-    names = ("uvicorn", "granian", "unbatched")
-    compare({name: [*variant, name, given.model] for name in names}, given, texts)
 
 
 def sizes(given, texts):
@@ -198,11 +185,11 @@ def soak(given, texts):
 
 
 def main():
-    jobs = {job.__name__: job for job in (speed, choices, sizes, workers, overload, soak)}
+    jobs = {job.__name__: job for job in (speed, sizes, workers, overload, soak)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("model", type=Path)
-    parser.add_argument("--texts", default=HERE.parent / "examples" / "assistant" / "test.yml")
+    parser.add_argument("--texts", default=DEMO / "test.yml")
     parser.add_argument("--rasa", nargs=2, metavar=("PROGRAM", "MODEL.tar.gz"))
     parser.add_argument("--seconds", type=float, default=2, help="of each turn")
     parser.add_argument("--requests", type=int, default=100_000, help="of the soak")

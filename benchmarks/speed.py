@@ -14,18 +14,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cores import CORES, on_cores
 from headroom import headroom
+from measuring import CORES, DEMO, Figures, on_cores
 from preparing import Contender, trained, write_data
 from records import kept
 from table import markdown
-from timings import Figures, Timings
+from timings import Timings
 
 import iternlu
 from iternlu.core.presets import find_preset
 from iternlu.core.splits import for_scoring, training_part
 
-DEMO = Path(__file__).parents[1] / "examples" / "assistant"
 PEERS = ["joint-bert", "joint-bert-int8", "tfidf-crf"]
 
 

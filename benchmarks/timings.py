@@ -1,38 +1,24 @@
 """The timed rows. Each gives a figure for every contender that it applies to."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import cached_property
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from statistics import median
-from typing import Any
 
 import http_load as load
 import serving
-from cores import CORES, on_cores
+from measuring import CORES, Figures, in_turns, on_cores
 from preparing import Contender
 from worker import QUIET, Worker
-
-Figures = dict[str, float]
 
 BULK_BATCH = 256
 SENTENCES_IN_LONG_TEXT = 20
 # A start is timed again, up to three times, until this much time has gone on it.
 _START_SECONDS = 6
-
-
-def in_turns(
-    entrants: dict[str, Any], rounds: int, measure: Callable[[Any, int], list[float]]
-) -> Figures:
-    """Each one's median. They take turns, so that a noisy machine treats them alike."""
-    found: dict[str, list[float]] = {name: [] for name in entrants}
-    for turn in range(rounds):
-        for name, entrant in entrants.items():
-            found[name] += measure(entrant, turn)
-    return {name: median(values) for name, values in found.items()}
 
 
 class Timings(ExitStack):
