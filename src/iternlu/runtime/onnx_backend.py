@@ -24,7 +24,7 @@ class OnnxNetwork:
     """Runs one window a call.
 
     Int8 scales its activations by their range over the whole input, so a batch would let
-    sentences change each other's answers. Batches of 24 would save about a quarter of the time.
+    sentences change each other's answers. Batches of 24 would save a quarter to a half.
     """
 
     def __init__(self, graph: bytes) -> None:
